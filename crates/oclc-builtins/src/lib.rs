@@ -1,0 +1,1 @@
+//! Signatures and bodies of the OpenCL C builtin functions.

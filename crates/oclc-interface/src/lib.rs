@@ -1,0 +1,16 @@
+//! The plain data that the compiler and the runtime share.
+//!
+//! A [`Target`] and [`LaunchFacts`] go into the compiler. A [`Reflection`] comes out, embedded in
+//! the SPIR-V module, and tells a host how to launch each kernel.
+
+#![forbid(unsafe_code)]
+
+mod embed;
+mod reflection;
+mod signature;
+mod target;
+
+pub use embed::ReflectionError;
+pub use reflection::*;
+pub use signature::*;
+pub use target::*;

@@ -1,0 +1,150 @@
+//! What the compiler may assume about the device and the launch.
+
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
+use strum::{Display, EnumIter, EnumString, IntoEnumIterator};
+
+/// A Vulkan core version, which fixes the SPIR-V version.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Display, EnumIter, EnumString, Serialize, Deserialize)]
+pub enum VulkanVersion {
+    #[strum(serialize = "vulkan1.0")]
+    #[serde(rename = "1.0")]
+    V1_0,
+    #[strum(serialize = "vulkan1.1")]
+    #[serde(rename = "1.1")]
+    V1_1,
+    #[strum(serialize = "vulkan1.2")]
+    #[serde(rename = "1.2")]
+    V1_2,
+    #[strum(serialize = "vulkan1.3")]
+    #[serde(rename = "1.3")]
+    V1_3,
+}
+
+/// An optional ability of a device. Each comment names the Vulkan feature or property behind it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Display, EnumIter, EnumString, Serialize, Deserialize)]
+#[strum(serialize_all = "kebab-case")]
+#[serde(rename_all = "kebab-case")]
+pub enum Feature {
+    /// `shaderInt8`.
+    Int8,
+    /// `shaderInt16`.
+    Int16,
+    /// `shaderInt64`.
+    Int64,
+    /// `shaderFloat16`.
+    Float16,
+    /// `shaderFloat64`.
+    Float64,
+    /// `storageBuffer8BitAccess`.
+    Storage8,
+    /// `storageBuffer16BitAccess`.
+    Storage16,
+    /// `shaderBufferInt64Atomics` and `shaderSharedInt64Atomics`.
+    Int64Atomics,
+    /// `bufferDeviceAddress`.
+    BufferAddress,
+    /// `shaderSignedZeroInfNanPreserveFloat16`.
+    PreserveSpecials16,
+    /// `shaderSignedZeroInfNanPreserveFloat32`.
+    PreserveSpecials32,
+    /// `shaderSignedZeroInfNanPreserveFloat64`.
+    PreserveSpecials64,
+    /// `shaderRoundingModeRTEFloat16`.
+    RoundToEven16,
+    /// `shaderRoundingModeRTEFloat32`.
+    RoundToEven32,
+    /// `shaderRoundingModeRTEFloat64`.
+    RoundToEven64,
+    /// `shaderDenormPreserveFloat16`, where `denormBehaviorIndependence` lets it be set alone.
+    PreserveDenormals16,
+    /// `shaderDenormPreserveFloat64`, where `denormBehaviorIndependence` lets it be set alone.
+    PreserveDenormals64,
+    /// Probed: GLSL's `Fma` rounds once for floats.
+    FusedFma32,
+    /// Probed: GLSL's `Fma` rounds once for doubles.
+    FusedFma64,
+    /// Probed: double division and square root are correctly rounded.
+    ExactDivideSqrt64,
+}
+
+impl Feature {
+    /// Whether current desktop drivers all have the feature, so that the default target assumes it.
+    fn is_common(self) -> bool {
+        !matches!(
+            self,
+            Feature::PreserveDenormals16
+                | Feature::PreserveDenormals64
+                | Feature::FusedFma32
+                | Feature::FusedFma64
+                | Feature::ExactDivideSqrt64
+        )
+    }
+}
+
+/// A set of features, in a fixed order.
+pub type Features = BTreeSet<Feature>;
+
+/// How a kernel reaches its buffer arguments.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Display, EnumIter, EnumString, Serialize, Deserialize)]
+#[strum(serialize_all = "kebab-case")]
+#[serde(rename_all = "kebab-case")]
+pub enum Addressing {
+    /// Each buffer is a storage buffer descriptor, smaller than 4 GiB.
+    #[default]
+    Descriptors,
+    /// Each buffer is a device address in the argument block. Needs [`Feature::BufferAddress`].
+    Addresses,
+}
+
+/// The device that a module is compiled for.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Target {
+    pub vulkan: VulkanVersion,
+    /// What the module may use. It declares only what it does use.
+    pub features: Features,
+    pub addressing: Addressing,
+    /// An argument block larger than this goes in a buffer.
+    pub max_push_constant_bytes: u32,
+}
+
+impl Target {
+    pub fn has(&self, feature: Feature) -> bool {
+        self.features.contains(&feature)
+    }
+}
+
+impl Default for Target {
+    fn default() -> Self {
+        Target {
+            vulkan: VulkanVersion::V1_2,
+            features: Feature::iter().filter(|f| f.is_common()).collect(),
+            addressing: Addressing::Descriptors,
+            max_push_constant_bytes: 128,
+        }
+    }
+}
+
+/// In each dimension, global offset plus global size may not exceed this without
+/// [`LaunchFacts::wide_ids`].
+pub const NARROW_ID_LIMIT: u64 = 1 << 31;
+
+/// What is known about a launch. The default is what a module on disk is compiled with.
+///
+/// Whoever launches a module compiled with a fact must check the fact at every launch.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(default)]
+pub struct LaunchFacts {
+    /// The work-group size.
+    pub local_size: Option<[u32; 3]>,
+    /// There is no global offset and the range is one dispatch.
+    pub starts_at_origin: bool,
+    /// No buffer argument that the kernel writes overlaps another buffer argument.
+    pub distinct_buffers: bool,
+    /// Ids and sizes may exceed [`NARROW_ID_LIMIT`], so they are computed in 64 bits.
+    pub wide_ids: bool,
+}

@@ -1,0 +1,1 @@
+//! The structured SSA intermediate representation of the oclc compiler.

@@ -1,0 +1,1 @@
+//! Analyses and optimising passes of the oclc compiler.

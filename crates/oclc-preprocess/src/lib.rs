@@ -1,0 +1,1 @@
+//! The lexer and C99 preprocessor of the oclc compiler.

@@ -1,0 +1,1 @@
+//! Type checking of OpenCL C and its lowering to the oclc IR.

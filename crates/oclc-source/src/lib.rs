@@ -1,0 +1,1 @@
+//! Source files, locations, names and diagnostics for the oclc compiler.

@@ -1,0 +1,1 @@
+//! Legalises oclc IR for a Vulkan device and emits SPIR-V.

@@ -1,0 +1,1 @@
+//! The OpenCL C grammar and syntax tree of the oclc compiler.

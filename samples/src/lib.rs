@@ -1,0 +1,1 @@
+//! Sample kernels with host references.

@@ -1,0 +1,1 @@
+//! File-driven tests of oclc.
