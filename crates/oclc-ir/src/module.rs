@@ -1,0 +1,69 @@
+//! A whole program.
+
+use cranelift_entity::{EntitySet, PrimaryMap};
+use oclc_interface::Signature;
+
+use crate::{FuncId, Function, Global, Space};
+
+#[derive(Clone, Debug, Default)]
+pub struct Module {
+    pub functions: PrimaryMap<FuncId, Function>,
+    pub globals: PrimaryMap<Global, GlobalData>,
+    pub kernels: Vec<Kernel>,
+}
+
+/// A function that the host can launch. Other functions may call it too.
+#[derive(Clone, Debug)]
+pub struct Kernel {
+    /// Takes the signature's parameters as any function does (see [`Function::params`]).
+    pub function: FuncId,
+    pub signature: Signature,
+}
+
+#[derive(Clone, Debug)]
+pub struct GlobalData {
+    /// For people; need not be unique.
+    pub name: String,
+    /// `Local` or `Constant`.
+    pub space: Space,
+    pub size_bytes: u32,
+    pub align_bytes: u32,
+    /// All `size_bytes` of a constant, in little-endian order. Empty for local memory.
+    pub bytes: Vec<u8>,
+    pub relocations: Vec<Relocation>,
+}
+
+/// Eight bytes of a constant that hold the address of `target` plus `addend_bytes`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Relocation {
+    pub offset_bytes: u32,
+    pub target: Global,
+    pub addend_bytes: i64,
+}
+
+impl Module {
+    /// `root` and the functions that it reaches, each after all the functions that it calls.
+    pub fn callees_first(&self, root: FuncId) -> Vec<FuncId> {
+        enum Step {
+            Enter(FuncId),
+            Leave(FuncId),
+        }
+
+        let mut order = Vec::new();
+        let mut entered = EntitySet::new();
+        let mut steps = vec![Step::Enter(root)];
+        while let Some(step) = steps.pop() {
+            match step {
+                Step::Leave(id) => order.push(id),
+                Step::Enter(id) if entered.contains(id) => {}
+                Step::Enter(id) => {
+                    entered.insert(id);
+                    steps.push(Step::Leave(id));
+                    let body = &self.functions[id].body;
+                    body.for_each_call(|call| steps.push(Step::Enter(call.callee)));
+                }
+            }
+        }
+        order
+    }
+}
