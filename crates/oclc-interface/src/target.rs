@@ -94,7 +94,7 @@ pub type Features = BTreeSet<Feature>;
 #[strum(serialize_all = "kebab-case")]
 #[serde(rename_all = "kebab-case")]
 pub enum Addressing {
-    /// Each buffer is a storage buffer descriptor, smaller than 4 GiB.
+    /// Each buffer is a storage buffer descriptor of at most 2 GiB.
     #[default]
     Descriptors,
     /// Each buffer is a device address in the argument block. Needs [`Feature::BufferAddress`].

@@ -19,7 +19,9 @@ mod function;
 mod module;
 mod op;
 mod region;
+mod text;
 mod types;
+mod verify;
 
 use cranelift_entity::entity_impl;
 
@@ -28,7 +30,9 @@ pub use function::*;
 pub use module::*;
 pub use op::*;
 pub use region::*;
+pub use text::ParseError;
 pub use types::*;
+pub use verify::{VerifyError, verify, verify_function};
 
 /// A short list of values.
 pub type Values = smallvec::SmallVec<[Value; 4]>;
