@@ -14,3 +14,13 @@
 #define EXPONENT_BIAS (sizeof(T) == 2 ? 15 : sizeof(T) == 4 ? 127 : 1023)
 #define MIN_NORMAL_BITS ((U)((U)1 << MANTISSA_BITS))
 #define INFINITY_BITS ((U)(SIGN_BIT - MIN_NORMAL_BITS))
+
+// The same for the result type of a conversion.
+#define R_BITS ((int)sizeof(R) * 8)
+#define R_IS_SIGNED ((R)-1 < 0)
+#define R_SIGN_BIT ((RU)((RU)1 << (R_BITS - 1)))
+#define R_MIN ((R)(R_IS_SIGNED ? R_SIGN_BIT : 0))
+#define R_MAX ((R)~R_MIN)
+#define R_MANTISSA_BITS (sizeof(R) == 2 ? 10 : sizeof(R) == 4 ? 23 : 52)
+#define R_EXPONENT_BIAS (sizeof(R) == 2 ? 15 : sizeof(R) == 4 ? 127 : 1023)
+#define R_INFINITY_BITS ((RU)(R_SIGN_BIT - ((RU)1 << R_MANTISSA_BITS)))

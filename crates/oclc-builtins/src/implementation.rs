@@ -1,0 +1,68 @@
+//! What a call of a builtin becomes.
+
+use std::str::FromStr;
+
+use oclc_ir::{AtomicOp, Op, Order, Query};
+use strum::EnumString;
+
+/// The last column of the table.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Implementation {
+    /// A call of this library definition for each lane.
+    EachLane(&'static str),
+    /// One call of this library definition, with whole vectors.
+    Whole(&'static str),
+    /// This operation for each lane.
+    Ir(Op),
+    Query(Query),
+    /// A fence with this order, unless an argument gives one.
+    Fence(Order),
+    /// An atomic operation. An operand that the call leaves out is 1, or 0 for a store.
+    Atomic(AtomicOp),
+    Special(Special),
+}
+
+/// A builtin whose instructions depend on more than the type of one lane.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString)]
+#[strum(serialize_all = "snake_case")]
+pub enum Special {
+    Nothing,
+    Barrier,
+    Dot,
+    Any,
+    All,
+    Select,
+    Shuffle,
+    Convert,
+    /// Takes any argument of the size of its result.
+    Reinterpret,
+    Load,
+    Store,
+    LoadHalf,
+    LoadAlignedHalf,
+    StoreHalf,
+    StoreAlignedHalf,
+    AtomicInit,
+    /// C11's, which passes the expected value by address.
+    CompareExchange,
+}
+
+impl Implementation {
+    pub(crate) fn parse(text: &'static str, builtin_name: &'static str) -> Implementation {
+        match text.split_once(' ') {
+            None if text.is_empty() => Implementation::EachLane(builtin_name),
+            None => Implementation::EachLane(text),
+            Some(("whole", name)) => Implementation::Whole(name),
+            Some(("ir", name)) => Implementation::Ir(named(name)),
+            Some(("query", name)) => Implementation::Query(named(name)),
+            Some(("fence", name)) => Implementation::Fence(named(name)),
+            Some(("atomic", name)) => Implementation::Atomic(named(name)),
+            Some(("special", name)) => Implementation::Special(named(name)),
+            Some(_) => panic!("'{text}' is not an implementation"),
+        }
+    }
+}
+
+fn named<T: FromStr>(name: &str) -> T {
+    name.parse().unwrap_or_else(|_| panic!("the table names an unknown operation '{name}'"))
+}

@@ -1,0 +1,211 @@
+//! Finds the library's items and fills in their templates.
+
+use std::fmt::Write;
+use std::ops::Range;
+
+use oclc_interface::ScalarType;
+use oclc_ir::Space;
+
+use crate::Rounding;
+use crate::index::{ITEMS, Item, ItemKind, range_named};
+use crate::types::{Variables, list_has};
+
+/// The build options that library code can ask about.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct MathOptions {
+    pub fast_relaxed_math: bool,
+    pub finite_math_only: bool,
+    pub denorms_are_zero: bool,
+    pub correctly_rounded_divide_sqrt: bool,
+}
+
+/// The values of a template's words.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Bindings {
+    /// `T`.
+    pub element: ScalarType,
+    /// `N`.
+    pub width: u8,
+    /// `SPACE`.
+    pub space: Space,
+    pub conversion: Option<Conversion>,
+}
+
+/// `R` and `ROUNDING`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Conversion {
+    pub result: ScalarType,
+    pub rounding: Rounding,
+}
+
+impl Bindings {
+    /// For a scalar `T` and nothing else.
+    pub fn of(element: ScalarType) -> Bindings {
+        Bindings { element, width: 1, space: Space::Private, conversion: None }
+    }
+
+    fn variables(self) -> Variables {
+        let result = self.conversion.map(|conversion| conversion.result);
+        Variables { element: self.element, width: self.width, result }
+    }
+}
+
+/// The library's items that share one name.
+#[derive(Clone, Debug)]
+pub struct LibraryName(Range<usize>);
+
+impl LibraryName {
+    pub fn find(name: &str) -> Option<LibraryName> {
+        let positions = range_named(ITEMS, name, |item| item.name);
+        (!positions.is_empty()).then_some(LibraryName(positions))
+    }
+
+    pub fn kind(&self) -> ItemKind {
+        self.first().kind
+    }
+
+    /// The position of the parameter whose argument gives `T` and `N`, if there is one.
+    pub fn deducing_parameter(&self) -> Option<usize> {
+        let item = self.first();
+        let (_, after_name) = item.text.split_once('(').filter(|_| !item.types.is_empty())?;
+        let (params, _) = after_name.split_once(')')?;
+        params.split(',').position(|param| {
+            words(param).any(|word| match word.parse() {
+                Ok(scalar) => list_has(item.types, scalar),
+                Err(_) => matches!(word, "T" | "TN" | "T2" | "T3" | "T4"),
+            })
+        })
+    }
+
+    /// The item for the bindings' `T`, if there is one.
+    pub fn instance(&self, bindings: Bindings) -> Option<Instance> {
+        let fits = |item: &Item| item.types.is_empty() || list_has(item.types, bindings.element);
+        let position = self.0.clone().find(|&position| fits(&ITEMS[position]))?;
+        // What is not a template has one instance, whoever asks for it.
+        let plain = Bindings { space: bindings.space, ..Bindings::of(ScalarType::Int) };
+        let bindings = if ITEMS[position].types.is_empty() { plain } else { bindings };
+        Some(Instance { position, bindings })
+    }
+
+    fn first(&self) -> &'static Item {
+        &ITEMS[self.0.start]
+    }
+}
+
+/// An item of the library with values for its words. Equal instances have equal source.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Instance {
+    position: usize,
+    pub bindings: Bindings,
+}
+
+impl Instance {
+    pub fn name(self) -> &'static str {
+        ITEMS[self.position].name
+    }
+
+    /// The names of the library's typedefs that the item mentions.
+    pub fn type_names(self) -> Vec<&'static str> {
+        let is_typedef = |word: &&str| {
+            word.starts_with("__")
+                && *word != self.name()
+                && LibraryName::find(word).is_some_and(|name| name.kind() == ItemKind::Typedef)
+        };
+        words(ITEMS[self.position].text).filter(is_typedef).collect()
+    }
+
+    /// The item in OpenCL C, with the library's macros and words replaced.
+    pub fn source(self, options: MathOptions) -> String {
+        let mut source = String::new();
+        self.substitute(ITEMS[self.position].text, options, &mut source);
+        source
+    }
+
+    fn substitute(self, text: &str, options: MathOptions, out: &mut String) {
+        for piece in text.split_inclusive(|c| !is_word_character(c)) {
+            let word = piece.trim_end_matches(|c| !is_word_character(c));
+            self.substitute_word(word, options, out);
+            out.push_str(&piece[word.len()..]);
+        }
+    }
+
+    fn substitute_word(self, word: &str, options: MathOptions, out: &mut String) {
+        if word.starts_with("as_") || word.starts_with("convert_") {
+            for part in word.split_inclusive('_') {
+                self.substitute_word(part.trim_end_matches('_'), options, out);
+                out.push_str(if part.ends_with('_') { "_" } else { "" });
+            }
+            return;
+        }
+        // Only a word with a capital letter can be a variable or a macro.
+        if !word.trim_start_matches('_').starts_with(|c: char| c.is_ascii_uppercase()) {
+            return out.push_str(word);
+        }
+        let mut show = |value: &dyn std::fmt::Display| {
+            write!(out, "{value}").expect("writing to a string cannot fail");
+        };
+        match (word, self.bindings.conversion) {
+            ("N", _) => show(&self.bindings.width),
+            ("SPACE", _) => show(&self.bindings.space),
+            ("ROUNDING", Some(conversion)) => show(&(conversion.rounding as u8)),
+            ("__FAST_RELAXED_MATH", _) => show(&u8::from(options.fast_relaxed_math)),
+            ("__FINITE_MATH_ONLY", _) => show(&u8::from(options.finite_math_only)),
+            ("__DENORMS_ARE_ZERO", _) => show(&u8::from(options.denorms_are_zero)),
+            ("__CORRECTLY_ROUNDED_DIVIDE_SQRT", _) => {
+                show(&u8::from(options.correctly_rounded_divide_sqrt));
+            }
+            _ => match (self.bindings.variables().number(word), LibraryName::find(word)) {
+                (Some(ty), _) => show(&ty),
+                (_, Some(name)) if name.kind() == ItemKind::Macro => {
+                    self.substitute(name.first().text, options, out);
+                }
+                _ => show(&word),
+            },
+        }
+    }
+}
+
+fn is_word_character(c: char) -> bool {
+    c.is_ascii_alphanumeric() || c == '_'
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c| !is_word_character(c)).filter(|word| !word.is_empty())
+}
+
+#[cfg(test)]
+mod tests {
+    use strum::IntoEnumIterator;
+
+    use super::*;
+
+    fn source(name: &str, bindings: Bindings) -> String {
+        let instance = LibraryName::find(name).unwrap().instance(bindings).unwrap();
+        instance.source(MathOptions::default())
+    }
+
+    #[test]
+    fn replaces_words_and_macros() {
+        let upsample = source("upsample", Bindings::of(ScalarType::Short));
+        let expected = "int upsample(short high, ushort low) \
+                        { return ((int)high << ((int)sizeof(short) * 8)) | low; }\n";
+        assert_eq!(upsample, expected);
+        let signbit = source("signbit", Bindings::of(ScalarType::Double));
+        assert_eq!(signbit, "int signbit(double x) { return as_long(x) < 0; }\n");
+    }
+
+    #[test]
+    fn no_item_hides_another() {
+        for (position, item) in ITEMS.iter().enumerate() {
+            let name = LibraryName::find(item.name).unwrap();
+            let claims = |scalar| item.types.is_empty() || list_has(item.types, scalar);
+            for scalar in ScalarType::iter().filter(|&scalar| claims(scalar)) {
+                let found = name.instance(Bindings::of(scalar)).unwrap();
+                assert_eq!(found.position, position, "'{}' is defined twice", item.name);
+            }
+            let alone = LibraryName(position..position + 1);
+            assert_eq!(alone.deducing_parameter(), name.deducing_parameter(), "{}", item.name);
+            assert_eq!(alone.kind(), name.kind(), "{}", item.name);
+        }
+    }
+}
