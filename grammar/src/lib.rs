@@ -2,9 +2,37 @@
 
 #![forbid(unsafe_code)]
 
+mod aside;
 pub mod ast;
+mod build;
+mod float;
+mod recover;
+mod stream;
+mod terminal;
 
-use oclc_source::Context;
+lalrpop_util::lalrpop_mod!(
+    #[allow(clippy::all, unused_imports)]
+    opencl
+);
+
+use std::path::Path;
+
+use oclc_preprocess::{Config, Input, Token};
+use oclc_source::{Context, Origin, SourceText, Symbol};
+
+/// Parses what the preprocessor made, or reports its syntax errors and returns `None`.
+pub fn parse(context: &mut Context, tokens: Vec<Token>) -> Option<ast::TranslationUnit> {
+    parse_with_type_names(context, tokens, Vec::new())
+}
+
+fn parse_with_type_names(
+    context: &mut Context,
+    tokens: Vec<Token>,
+    type_names: Vec<Symbol>,
+) -> Option<ast::TranslationUnit> {
+    let separated = aside::separate(context, tokens)?;
+    recover::parse_and_repair(context, separated, type_names)
+}
 
 /// A piece of the builtin library.
 #[derive(Clone, Copy, Debug, Default)]
@@ -22,6 +50,10 @@ pub struct Snippet<'a> {
 ///
 /// The snippet sees OpenCL's constants, such as `FLT_MAX`, and none of the user's macros.
 pub fn parse_snippet(context: &mut Context, snippet: &Snippet) -> Option<ast::TranslationUnit> {
-    context.diagnostics.error(oclc_source::Span::NONE, format!("cannot parse {}", snippet.name));
-    None
+    let text = SourceText::new(snippet.text);
+    let input = Input { path: Path::new(snippet.name), text, origin: Origin::Library };
+    let config = Config { predefined: snippet.defines, ..Config::default() };
+    let tokens = oclc_preprocess::preprocess(context, input, config)?.tokens;
+    let type_names = snippet.type_names.iter().map(|name| context.names.intern(name)).collect();
+    parse_with_type_names(context, tokens, type_names)
 }

@@ -1,6 +1,7 @@
 //! Expressions and literals.
 
 use half::f16;
+pub use oclc_preprocess::IntegerLiteral;
 use oclc_source::{Loc, Span, Symbol};
 
 use super::{Designator, ExprId, Ident, InitializerListId, StmtId, TypeNameId, TypeOrExpr};
@@ -121,17 +122,6 @@ pub enum TypeQuery {
     SizeOf,
     AlignOf,
     VecStep,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct IntegerLiteral {
-    pub value: u64,
-    /// 2, 8, 10 or 16.
-    pub radix: u8,
-    /// It has a `u` suffix.
-    pub is_unsigned: bool,
-    /// It has an `l` or `ll` suffix.
-    pub is_long: bool,
 }
 
 /// A floating constant. Each value is rounded once, from the text.
