@@ -182,8 +182,8 @@ def polynomials() -> list[Polynomial]:
             "gamma(a) exp(a) / a^(a - 1/2) for x = 1 / a",
             stirling_factor,
             lambda x: 1 / stirling_factor(x),
-            (0, 0.125),
-            both(4, 9),
+            (0, 0.0625),
+            both(4, 8),
         ),
     ]
 

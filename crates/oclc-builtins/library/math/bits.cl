@@ -25,6 +25,14 @@ T __flip_sign(T x, U sign) { return as_T(as_U(x) ^ (sign & SIGN_BIT)); }
 #pragma for float double
 bool __is_ordinary(T x) { return (as_U(x) & ~SIGN_BIT) - 1 < INFINITY_BITS - 1; }
 
+// Replaces a subnormal double by a tiny normal one, for callers to which only its sign matters.
+#pragma for float double
+T __unflushable(T x) {
+    if (NEEDS_SOFT_SUBNORMALS && (as_U(x) & ~SIGN_BIT) - 1 < MIN_NORMAL_BITS)
+        return as_T(as_U(x) | MIN_NORMAL_BITS);
+    return x;
+}
+
 // Splits x into 2^exponent and a signed significand in [1, 2). Zero, infinity and NaN are
 // returned as they are, with the exponent 0.
 #pragma for float double

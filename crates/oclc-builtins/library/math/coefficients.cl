@@ -384,27 +384,26 @@ T __gamma_polynomial(T x) {
     return p;
 }
 
-// gamma(a) exp(a) / a^(a - 1/2) for x = 1 / a on [0, 0.125]. Error: 2^-32.3.
+// gamma(a) exp(a) / a^(a - 1/2) for x = 1 / a on [0, 0.0625]. Error: 2^-33.0.
 #pragma for float
 T __stirling_polynomial(T x) {
-    T p = -0x1.bc32bep-8f;
-    p = __ir_mad(p, x, 0x1.1d4472p-7f);
+    T p = -0x1.bbbc2p-8f;
+    p = __ir_mad(p, x, 0x1.1d4092p-7f);
     p = __ir_mad(p, x, 0x1.abcc4p-3f);
     p = __ir_mad(p, x, 0x1.40d932p+1f);
     return p;
 }
 
-// gamma(a) exp(a) / a^(a - 1/2) for x = 1 / a on [0, 0.125]. Error: 2^-53.6.
+// gamma(a) exp(a) / a^(a - 1/2) for x = 1 / a on [0, 0.0625]. Error: 2^-53.6.
 #pragma for double
 T __stirling_polynomial(T x) {
-    T p = 0x1.cf43bd5ffdb5p-11;
-    p = __ir_mad(p, x, -0x1.bdf0ea30433bap-10);
-    p = __ir_mad(p, x, 0x1.a4abbaee7b174p-13);
-    p = __ir_mad(p, x, 0x1.015b3f8bb1959p-9);
-    p = __ir_mad(p, x, -0x1.2d87f946757ffp-11);
-    p = __ir_mad(p, x, -0x1.b879378527cefp-8);
-    p = __ir_mad(p, x, 0x1.1d32d727ac9a4p-7);
-    p = __ir_mad(p, x, 0x1.abcc42a9d7b8ap-3);
+    T p = -0x1.7937eb86f9101p-10;
+    p = __ir_mad(p, x, 0x1.5f5ebe4597e89p-13);
+    p = __ir_mad(p, x, 0x1.01a78f787286ep-9);
+    p = __ir_mad(p, x, -0x1.2d942869ad7c5p-11);
+    p = __ir_mad(p, x, -0x1.b8792eb8cf5c2p-8);
+    p = __ir_mad(p, x, 0x1.1d32d71aca53ep-7);
+    p = __ir_mad(p, x, 0x1.abcc42a9d8a3dp-3);
     p = __ir_mad(p, x, 0x1.40d931ff62706p+1);
     return p;
 }

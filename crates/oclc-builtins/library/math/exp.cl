@@ -34,8 +34,8 @@ T __exp_reduced(T r) { return mad(mad(__exp_polynomial(r), r, (T)1), r, (T)1); }
 T __exp_wide(T2 x, T factor) {
     int k;
     T r = __reduce_exp(x.x, &k);
-    // The low part of a huge number may be huge itself, or NaN.
-    r += fabs(x.x) < EXP_LIMIT ? x.y : 0;
+    // A huge number or factor may leave a low part that is huge itself, or NaN.
+    r += fabs(x.y) < 1 ? x.y : 0;
     return __scale(factor * __exp_reduced(r), k);
 }
 

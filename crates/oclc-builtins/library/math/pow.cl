@@ -41,9 +41,7 @@ T2 __log_wide(T x) {
 T powr(T x, T y) {
     if (IS_RELAXED)
         return native_powr((float)x, (float)y);
-    T2 exponent = __wide_product(__log_wide(x), y);
-    // When x is 1 and y is huge, the low part may have overflowed.
-    return exponent.x == 0 ? 1 : __exp_wide(exponent, 1);
+    return __exp_wide(__wide_product(__log_wide(x), __unflushable(y)), 1);
 }
 
 #pragma for float double
@@ -52,14 +50,14 @@ T pow(T x, T y) {
     if (y == 2)
         return x * x;
     // Every power from the cap on is an even integer that overflows or underflows, or leaves 1.
-    y = __limit(y, 0x1p100f);
+    y = __limit(__unflushable(y), 0x1p100f);
     T result = powr(fabs(x), y);
     bool integer = trunc(y) == y;
     if (integer && trunc(0.5f * y) != 0.5f * y)
         result = __flip_sign(result, as_U(x));
     if (!integer && as_I(x) < 0 && __is_ordinary(x))
         result = NAN;
-    return x == 1 || as_U(y) << 1 == 0 ? 1 : result;
+    return x == 1 || y == 0 ? 1 : result;
 }
 
 // |x|^y for a wide y, with the sign of x if n is odd.

@@ -1,13 +1,5 @@
 // Rounding to integers, and remainders. `trunc` and `rint` are IR operations.
 
-// Replaces a subnormal double by a normal number that rounds to the same integers.
-#pragma for float double
-T __unflushable(T x) {
-    if (NEEDS_SOFT_SUBNORMALS && (as_U(x) & ~SIGN_BIT) - 1 < MIN_NORMAL_BITS)
-        return as_T(as_U(x) | MIN_NORMAL_BITS);
-    return x;
-}
-
 #pragma for float double
 T floor(T x) { return __ir_floor(__unflushable(x)); }
 
@@ -29,9 +21,9 @@ T modf(T x, SPACE T *whole) {
 T fract(T x, SPACE T *whole) {
     T integer = floor(x);
     *whole = integer;
-    if (integer == 0)
+    if (NEEDS_SOFT_SUBNORMALS && integer == 0)
         return x;
-    if (fabs(x) == (T)INFINITY)
+    if (x == integer && (x == 0 || fabs(x) == (T)INFINITY))
         return copysign((T)0, x);
     T fraction = x - integer;
     return fraction == 1 ? 1 - T_EPSILON / 2 : fraction;

@@ -20,8 +20,9 @@ T erfc(T x) {
     return a < 0.25f * T_EPSILON ? 1 : x < 0 ? 2 - result : result;
 }
 
-// From here on, gamma comes from Stirling's formula and its reflection.
-#define STIRLING_START 8
+// From here on, gamma comes from Stirling's formula and its reflection. The products below it
+// give every factorial that the type can hold exactly.
+#define STIRLING_START (IS_FLOAT ? 16 : 24)
 
 // Writes a small x as n + r with |r| <= 1/2. Then gamma(x) is gamma(1 + r) times `product` if
 // x > 1/2, and divided by it otherwise. Returns 1 / gamma(1 + r) - 1.
@@ -93,6 +94,7 @@ T lgamma(T x) {
 T lgamma_r(T x, SPACE int *sign) {
     // Gamma is negative between each odd negative integer and the next integer up.
     T half_floor = 0.5f * floor(x);
-    *sign = __is_gamma_pole(x) ? 0 : x < 0 && floor(half_floor) != half_floor ? -1 : 1;
+    bool negative = half_floor < 0 && trunc(half_floor) != half_floor;
+    *sign = __is_gamma_pole(__unflushable(x)) ? 0 : negative ? -1 : 1;
     return lgamma(x);
 }
