@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use oclc_source::{Color, Context, Diagnostic, Report, SourceMap};
+use oclc_source::{Color, Context, Diagnostic, Report, SourceMap, Span};
 
 /// A build log. `Display` gives it as plain text.
 #[derive(Clone, Default)]
@@ -21,6 +21,11 @@ impl Log {
             Some(output) if !context.diagnostics.has_errors() => Ok((output, log)),
             _ => Err(log),
         }
+    }
+
+    /// A log of one error that has no place in the source.
+    pub fn from_error(message: String) -> Log {
+        Log { diagnostics: vec![Diagnostic::error(Span::NONE, message)], ..Log::default() }
     }
 
     pub fn is_empty(&self) -> bool {
