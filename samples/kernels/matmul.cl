@@ -1,0 +1,30 @@
+// C = A * B for row-major matrices: A is m x k, B is k x n and C is m x n. A work-group computes
+// one tile of C, and stages tiles of A and B in local memory so that it reads each element once.
+
+#define TILE 16
+
+__kernel __attribute__((reqd_work_group_size(TILE, TILE, 1)))
+void matmul(__global const float *a, __global const float *b, __global float *c,
+            int m, int n, int k)
+{
+    __local float a_tile[TILE][TILE];
+    __local float b_tile[TILE][TILE];
+
+    int x = get_local_id(0), y = get_local_id(1);
+    int column = get_global_id(0), row = get_global_id(1);
+
+    float sum = 0.0f;
+    for (int start = 0; start < k; start += TILE) {
+        // Tiles that hang over the edge are padded with zeros.
+        a_tile[y][x] = row < m && start + x < k ? a[row * k + start + x] : 0.0f;
+        b_tile[y][x] = start + y < k && column < n ? b[(start + y) * n + column] : 0.0f;
+        barrier(CLK_LOCAL_MEM_FENCE);
+
+        for (int i = 0; i < TILE; i++)
+            sum += a_tile[y][i] * b_tile[i][x];
+        barrier(CLK_LOCAL_MEM_FENCE);
+    }
+
+    if (row < m && column < n)
+        c[row * n + column] = sum;
+}

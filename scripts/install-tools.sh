@@ -1,0 +1,114 @@
+#!/usr/bin/env bash
+# Installs what the Makefile's targets need and this Debian or Ubuntu machine lacks.
+#
+# Usage: install-tools.sh GROUP...
+#   build   a C compiler, for linking
+#   run     the Vulkan loader, and lavapipe if there is no driver
+#   test    lavapipe, the validation layer, spirv-val and piglit
+#   lint    rustfmt, clippy, shellcheck, and ruff and mypy in target/venv
+#   clang   the compiler that `make bench` compares with
+#   opencl  the OpenCL loader, and PoCL if there is no platform
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+venv=target/venv
+python_tools=(ruff==0.17.8 mypy==2.5.0)
+
+# Each element lists the names that one package has in different releases, best first.
+missing=()
+
+has_command() { command -v "$1" >/dev/null; }
+has_file() { compgen -G "$1" >/dev/null; }
+has_library() { [[ $(/sbin/ldconfig -p) == *"$1"* ]]; }
+has_vulkan_file() { has_file "/usr/share/vulkan/$1" || has_file "/etc/vulkan/$1"; }
+
+has_vulkan_driver() {
+    [[ -n ${VK_DRIVER_FILES:-}${VK_ICD_FILENAMES:-} ]] || has_vulkan_file 'icd.d/*.json'
+}
+
+as_root() {
+    if ((EUID == 0)); then "$@"; else sudo "$@"; fi
+}
+
+find_missing() {
+    case $1 in
+    build)
+        has_command cc || missing+=(gcc libc6-dev)
+        ;;
+    run)
+        has_library libvulkan.so.1 || missing+=(libvulkan1)
+        has_vulkan_driver || missing+=(mesa-vulkan-drivers)
+        ;;
+    test)
+        has_library libvulkan.so.1 || missing+=(libvulkan1)
+        has_vulkan_file 'icd.d/lvp_icd*.json' || missing+=(mesa-vulkan-drivers)
+        has_vulkan_file explicit_layer.d/VkLayer_khronos_validation.json ||
+            missing+=("vulkan-validationlayers vulkan-validation-layers")
+        has_command spirv-val || missing+=(spirv-tools)
+        has_file '/usr/lib/*/piglit/tests/cl' || missing+=(piglit)
+        ;;
+    lint)
+        has_command shellcheck || missing+=(shellcheck)
+        has_command git || missing+=(git)
+        python3 -c 'import ensurepip' 2>/dev/null || missing+=(python3-venv)
+        ;;
+    clang)
+        has_command clang-15 || has_command clang || missing+=("clang-15 clang")
+        ;;
+    opencl)
+        has_library libOpenCL.so.1 || missing+=(ocl-icd-libopencl1)
+        has_file '/etc/OpenCL/vendors/*.icd' || missing+=(pocl-opencl-icd)
+        ;;
+    *)
+        echo "$0: unknown group '$1'" >&2
+        exit 2
+        ;;
+    esac
+}
+
+# Prints the first of the space-separated names that this release can install.
+first_available() {
+    local name
+    for name in $1; do
+        if [[ $(LC_ALL=C apt-cache policy "$name") == *Candidate:\ [0-9]* ]]; then
+            echo "$name"
+            return
+        fi
+    done
+    echo "$0: apt has no package '$1' (on Ubuntu, enable the universe repository)" >&2
+    return 1
+}
+
+install_packages() {
+    local names packages=()
+    if ! has_command apt-get; then
+        echo "$0: this is not Debian or Ubuntu; please install: ${missing[*]}" >&2
+        exit 1
+    fi
+    as_root apt-get update -qq
+    for names in "${missing[@]}"; do
+        packages+=("$(first_available "$names")")
+    done
+    echo "Installing ${packages[*]}"
+    as_root env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -y -qq --no-install-recommends "${packages[@]}"
+}
+
+install_linters() {
+    cargo fmt --version &>/dev/null || rustup component add rustfmt
+    cargo clippy --version &>/dev/null || rustup component add clippy
+    if [[ ! -x $venv/bin/ruff || ! -x $venv/bin/mypy ]]; then
+        python3 -m venv "$venv"
+        "$venv/bin/pip" install --quiet --disable-pip-version-check "${python_tools[@]}"
+    fi
+}
+
+for group; do
+    find_missing "$group"
+done
+if ((${#missing[@]} > 0)); then
+    install_packages
+fi
+if [[ " $* " == *" lint "* ]]; then
+    install_linters
+fi
