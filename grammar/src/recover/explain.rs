@@ -32,6 +32,7 @@ pub(super) fn explain(
         .or_else(|| explainer.unknown_type_in_expression())
         .or_else(|| explainer.unfinished_definition())
         .or_else(|| explainer.unclosed_block())
+        .or_else(|| explainer.extraneous_brace())
         .or_else(|| explainer.missing_punctuation())
         .unwrap_or_else(|| explainer.with_deletion(explainer.unexpected_token()))
 }
@@ -176,6 +177,13 @@ impl Explainer<'_> {
         Some((error.with_label(label, "this '{' is not closed"), Repair::GiveUp))
     }
 
+    fn extraneous_brace(&self) -> Option<Explanation> {
+        let is_extra =
+            self.kind(self.at) == TokenKind::RightBrace && self.nesting.innermost().is_none();
+        let error = self.error_at(self.at, "extraneous closing brace");
+        is_extra.then_some((error, Repair::Delete(self.at..self.at + 1)))
+    }
+
     fn missing_punctuation(&self) -> Option<Explanation> {
         use TokenKind::*;
         let wants_operand = self.error.expects("LITERAL") || self.error.expects("NAME");
@@ -257,9 +265,6 @@ impl Explainer<'_> {
         }
         let message = match self.stream.terminal(self.at) {
             Terminal::Else => "'else' without an 'if'".into(),
-            Terminal::Token(TokenKind::RightBrace) if self.nesting.innermost().is_none() => {
-                "extraneous closing brace".into()
-            }
             _ if self.error.expects("LITERAL") => "expected expression".into(),
             _ if self.error.expects("TYPE_KEYWORD") && self.at == self.nesting.statement => {
                 "expected a declaration".into()

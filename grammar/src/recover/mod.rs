@@ -48,6 +48,12 @@ impl SyntaxError {
         SyntaxError { position, is_at_name_class, expected }
     }
 
+    /// Whether a repair that ends at `position` is to blame: the parser did not get past it, or did
+    /// not come out ready for a new statement.
+    fn follows_from_repair(&self, position: u32) -> bool {
+        self.position < position || (self.position == position && !self.expects("static_assert"))
+    }
+
     fn expects(&self, terminal: &str) -> bool {
         self.expected.iter().any(|expected| expected.trim_matches('"') == terminal)
     }
@@ -74,7 +80,6 @@ pub(crate) fn parse_and_repair(
     let Separated { mut tokens, mut end, mut asides } = input;
     let mut reported = FxHashSet::default();
     let mut has_errors = false;
-    // An error at or before this position is a consequence of the last repair.
     let mut repaired_to = None;
     for _ in 0..(MAX_REPARSED_TOKENS / tokens.len()).clamp(1, MAX_ATTEMPTS) {
         let stream = Stream::new(&tokens, &context.names, &type_names);
@@ -93,7 +98,7 @@ pub(crate) fn parse_and_repair(
             Err(error) => error,
         };
         let nesting = Nesting::at(&stream, error.position);
-        let repair = if Some(error.position) <= repaired_to {
+        let repair = if repaired_to.is_some_and(|position| error.follows_from_repair(position)) {
             nesting.delete_statement(&stream, error.position)
         } else {
             let (diagnostic, repair) =

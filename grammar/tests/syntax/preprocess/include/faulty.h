@@ -1,0 +1,2 @@
+#define CHECK(x) x ## +
+CHECK(a)

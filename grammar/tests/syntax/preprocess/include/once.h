@@ -1,0 +1,3 @@
+#pragma once
+once
+#include "guarded.h"

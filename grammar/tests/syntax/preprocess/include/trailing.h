@@ -1,0 +1,4 @@
+#ifndef TRAILING
+#define TRAILING
+#endif
+trailing

@@ -1,0 +1,6 @@
+#ifndef PARTLY
+#define PARTLY
+first_time
+#else
+later
+#endif
