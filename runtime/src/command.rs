@@ -1,0 +1,205 @@
+//! The commands that a queue runs, checked as they are made.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
+use crate::launch::Launch;
+use crate::mapping::Shadow;
+use crate::vulkan::{Gpu, Memory};
+use crate::{Arg, Error, Kernel, NdRange, RawBuffer, Rect, Result};
+
+/// Work for [`Queue::enqueue`](crate::Queue::enqueue). Offsets and sizes may be any number of
+/// bytes, zero included.
+pub struct Command(pub(crate) Operation);
+
+#[expect(clippy::large_enum_variant, reason = "a box would cost each launch an allocation")]
+pub(crate) enum Operation {
+    Launch(Launch),
+    Transfer(Transfer),
+    Copy(BufferCopy),
+    Fill(Fill),
+    /// Does nothing, once its turn has come.
+    Marker(MarkerKind),
+}
+
+/// How a marker is ordered in an out-of-order queue.
+#[derive(Clone, Copy)]
+pub(crate) enum MarkerKind {
+    Marker,
+    Barrier,
+    /// A marker whose event nobody sees, so that it needs no timestamps.
+    Finish,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Direction {
+    ToHost,
+    ToDevice,
+}
+
+/// A host address, which the maker of the command keeps valid until the command has finished.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct HostPointer(pub *mut u8);
+
+// SAFETY: The contract of `Command::read` and `Command::write` lends the memory to any thread.
+unsafe impl Send for HostPointer {}
+
+/// A copy between host memory and a buffer.
+#[derive(Clone)]
+pub(crate) struct Transfer {
+    pub direction: Direction,
+    pub memory: Arc<Memory>,
+    pub host: HostPointer,
+    /// The device side counts from the start of `memory`.
+    pub rect: Rect,
+    pub device_range: Range<u64>,
+    pub host_addresses: Range<usize>,
+    /// The host side is the buffer itself, so there is only ordering to do and nothing to copy.
+    pub in_place: bool,
+    /// Keeps the host side alive if the runtime owns it.
+    pub shadow: Option<Arc<Shadow>>,
+}
+
+pub(crate) struct BufferCopy {
+    pub source: Arc<Memory>,
+    pub destination: Arc<Memory>,
+    /// This and the ranges count from the starts of the memories.
+    pub rect: Rect,
+    pub source_range: Range<u64>,
+    pub destination_range: Range<u64>,
+}
+
+pub(crate) struct Fill {
+    pub memory: Arc<Memory>,
+    pub range: Range<u64>,
+    pub pattern: SmallVec<[u8; 16]>,
+}
+
+/// The size of OpenCL's largest type, `double16`.
+const MAX_PATTERN_BYTES: usize = 128;
+
+impl Command {
+    /// Runs `kernel` over `range`. The first launch of its kind compiles the kernel.
+    ///
+    /// # Safety
+    ///
+    /// Nothing checks the kernel's accesses, so with these arguments it must stay within its
+    /// buffers and arrays. A module from [`Program::from_spirv`](crate::Program::from_spirv)
+    /// must be valid SPIR-V that matches its reflection.
+    pub unsafe fn launch(
+        kernel: &Kernel,
+        range: impl Into<NdRange>,
+        arguments: &[Arg],
+    ) -> Result<Command> {
+        kernel.prepare(range.into(), arguments).map(|launch| Command(Operation::Launch(launch)))
+    }
+
+    /// Copies from a buffer to host memory.
+    ///
+    /// # Safety
+    ///
+    /// The rows that `rect` places after `destination` must be writable, and left alone by the
+    /// host, until the command's event has completed or failed.
+    pub unsafe fn read(source: &RawBuffer, destination: *mut u8, rect: Rect) -> Result<Command> {
+        let transfer = Transfer::new(Direction::ToHost, source, destination, rect)?;
+        Ok(Command(Operation::Transfer(transfer)))
+    }
+
+    /// Copies from host memory to a buffer.
+    ///
+    /// # Safety
+    ///
+    /// The rows that `rect` places after `source` must be readable, and left unchanged by the
+    /// host, from when the command may start until its event has completed or failed.
+    pub unsafe fn write(source: *const u8, destination: &RawBuffer, rect: Rect) -> Result<Command> {
+        let transfer = Transfer::new(Direction::ToDevice, destination, source.cast_mut(), rect)?;
+        Ok(Command(Operation::Transfer(transfer)))
+    }
+
+    /// Copies between buffers, or between parts of one that do not overlap.
+    pub fn copy(source: &RawBuffer, destination: &RawBuffer, mut rect: Rect) -> Result<Command> {
+        let (from, to) = rect.extents()?;
+        let source_range = place(source, from)?;
+        let destination_range = place(destination, to)?;
+        rect.source.offset = source_range.start;
+        rect.destination.offset = destination_range.start;
+        if Arc::ptr_eq(&source.memory, &destination.memory) && rect.overlaps_itself() {
+            return Err(Error::CopyOverlap);
+        }
+        let (source, destination) = (source.memory.clone(), destination.memory.clone());
+        let copy = BufferCopy { source, destination, rect, source_range, destination_range };
+        Ok(Command(Operation::Copy(copy)))
+    }
+
+    /// Repeats a pattern of 1 to 128 bytes over a range whose size is a multiple of it.
+    pub fn fill(buffer: &RawBuffer, bytes: Range<u64>, pattern: &[u8]) -> Result<Command> {
+        if !(1..=MAX_PATTERN_BYTES).contains(&pattern.len()) {
+            return Err(Error::InvalidRegion("a fill pattern has 1 to 128 bytes"));
+        }
+        let range = place(buffer, bytes)?;
+        if !(range.end - range.start).is_multiple_of(pattern.len() as u64) {
+            return Err(Error::InvalidRegion("its size is not a multiple of the pattern's"));
+        }
+        let fill = Fill { memory: buffer.memory.clone(), range, pattern: pattern.into() };
+        Ok(Command(Operation::Fill(fill)))
+    }
+
+    /// Completes after its wait list or, if that is empty, after all earlier commands of the queue.
+    pub fn marker() -> Command {
+        Command(Operation::Marker(MarkerKind::Marker))
+    }
+
+    /// A marker that also holds back the later commands of an out-of-order queue.
+    pub fn barrier() -> Command {
+        Command(Operation::Marker(MarkerKind::Barrier))
+    }
+
+    pub(crate) fn belongs_to(&self, gpu: &Arc<Gpu>) -> bool {
+        let owns = |memory: &Memory| Arc::ptr_eq(memory.gpu(), gpu);
+        match &self.0 {
+            Operation::Launch(launch) => Arc::ptr_eq(launch.pipeline.gpu(), gpu),
+            Operation::Transfer(transfer) => owns(&transfer.memory),
+            Operation::Copy(copy) => owns(&copy.source) && owns(&copy.destination),
+            Operation::Fill(fill) => owns(&fill.memory),
+            Operation::Marker(_) => true,
+        }
+    }
+}
+
+/// Turns a range of a buffer into a range of its memory.
+fn place(buffer: &RawBuffer, bytes: Range<u64>) -> Result<Range<u64>> {
+    let size_bytes = bytes.end.checked_sub(bytes.start);
+    let size_bytes = size_bytes.ok_or(Error::InvalidRegion("it ends before it starts"))?;
+    buffer.check_bounds(bytes.start, size_bytes)?;
+    Ok(buffer.offset + bytes.start..buffer.offset + bytes.end)
+}
+
+impl Transfer {
+    pub fn new(
+        direction: Direction,
+        buffer: &RawBuffer,
+        host: *mut u8,
+        mut rect: Rect,
+    ) -> Result<Transfer> {
+        let (from, to) = rect.extents()?;
+        let (device_side, device_range, host_range) = match direction {
+            Direction::ToHost => (&mut rect.source, from, to),
+            Direction::ToDevice => (&mut rect.destination, to, from),
+        };
+        let device_range = place(buffer, device_range)?;
+        device_side.offset = device_range.start;
+        let address = |offset| host.addr().saturating_add(offset as usize);
+        Ok(Transfer {
+            direction,
+            memory: buffer.memory.clone(),
+            host: HostPointer(host),
+            rect,
+            device_range,
+            host_addresses: address(host_range.start)..address(host_range.end),
+            in_place: false,
+            shadow: None,
+        })
+    }
+}

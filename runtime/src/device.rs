@@ -1,0 +1,211 @@
+//! Finding and opening devices.
+
+use std::sync::Arc;
+
+use oclc_interface::{Addressing, Target};
+
+use crate::buffer::bytes_of;
+use crate::command::{Fill, Operation};
+use crate::log::log;
+use crate::schedule::{Scheduler, Worker};
+use crate::vulkan::{Gpu, Instance, PhysicalDevice};
+use crate::{
+    Buffer, Command, DeviceInfo, Element, Error, Placement, Queue, QueueOptions, RawBuffer, Result,
+    probe,
+};
+
+#[derive(Clone, Debug, Default)]
+pub struct DeviceOptions {
+    /// An index into [`Adapter::all`], or part of a device's name in any case. The default is
+    /// `OCLC_DEVICE`, and without that the first device.
+    pub selector: Option<String>,
+    /// Turns on Vulkan's validation layer, with synchronisation validation; see
+    /// [`Device::take_validation_messages`].
+    pub validation: bool,
+    /// Stages transfers as on a discrete GPU, even on unified memory.
+    pub staged_transfers: bool,
+    /// Allocates descriptor sets from pools, even where the driver has push descriptors.
+    pub descriptor_pools: bool,
+}
+
+/// A device that has not been opened.
+#[derive(Clone)]
+pub struct Adapter {
+    physical: PhysicalDevice,
+}
+
+impl Adapter {
+    /// Every Vulkan device that can compute, best first. Having none is an error.
+    pub fn all(options: &DeviceOptions) -> Result<Vec<Adapter>> {
+        let instance = Arc::new(Instance::new(options.validation)?);
+        let mut devices = PhysicalDevice::all(&instance, options)?;
+        if devices.is_empty() {
+            return Err(Error::NoDriver("the installed drivers offer no device".into()));
+        }
+        // Memory only ranks discrete GPUs; other kinds share the host's.
+        let own_memory = |info: &DeviceInfo| match info.kind {
+            crate::DeviceKind::DiscreteGpu => info.memory_bytes,
+            _ => 0,
+        };
+        devices.sort_by_key(|d| (d.info.kind, std::cmp::Reverse(own_memory(&d.info))));
+        Ok(devices.into_iter().map(|physical| Adapter { physical }).collect())
+    }
+
+    /// The index in `adapters` of the one that [`DeviceOptions::selector`] chooses.
+    pub fn select(adapters: &[Adapter], options: &DeviceOptions) -> Result<usize> {
+        let from_environment = || Some(std::env::var_os("OCLC_DEVICE")?.to_string_lossy().into());
+        let selector: String =
+            options.selector.clone().or_else(from_environment).unwrap_or_default();
+        let names = || adapters.iter().map(|adapter| &adapter.info().name);
+        // Names hold numbers too, but those have three or more digits, as in "RTX 4090".
+        let found = match selector.parse::<usize>() {
+            Ok(index) if selector.len() < 3 => (index < adapters.len()).then_some(index),
+            _ => names().position(|name| name.to_lowercase().contains(&selector.to_lowercase())),
+        };
+        found.ok_or_else(|| {
+            let list: Vec<_> = names().enumerate().map(|(i, n)| format!("{i}: {n}")).collect();
+            Error::NoSuchDevice { selector: selector.clone(), available: list.join("; ") }
+        })
+    }
+
+    pub fn info(&self) -> &DeviceInfo {
+        &self.physical.info
+    }
+
+    /// Opens the device. The first time on a driver, this runs a few small kernels to learn how
+    /// it behaves.
+    pub fn open(&self) -> Result<Device> {
+        let info = self.info();
+        log!("opening {} ({})", info.name, info.driver);
+        let gpu = Arc::new(Gpu::new(&self.physical)?);
+        let target = Target {
+            vulkan: info.vulkan,
+            features: info.features.clone(),
+            addressing: Addressing::Descriptors,
+            max_push_constant_bytes: info.limits.max_push_constant_bytes,
+        };
+        let worker = Worker::start(&gpu)?;
+        let mut device = Device(Arc::new(DeviceInner { worker, gpu, target, caps_loops: false }));
+
+        let behaviour = probe::behaviour(&device)?;
+        let inner = Arc::get_mut(&mut device.0).expect("probing keeps no handle to the device");
+        inner.target.features.extend(behaviour.features);
+        inner.caps_loops = behaviour.caps_loops;
+        Ok(device)
+    }
+}
+
+/// An open device.
+#[derive(Clone)]
+pub struct Device(Arc<DeviceInner>);
+
+struct DeviceInner {
+    worker: Worker,
+    gpu: Arc<Gpu>,
+    target: Target,
+    caps_loops: bool,
+}
+
+impl Device {
+    /// Opens the device that `OCLC_DEVICE` names, or else the best GPU, or else a CPU driver.
+    pub fn new() -> Result<Device> {
+        Device::with_options(&DeviceOptions::default())
+    }
+
+    pub fn with_options(options: &DeviceOptions) -> Result<Device> {
+        let adapters = Adapter::all(options)?;
+        adapters[Adapter::select(&adapters, options)?].open()
+    }
+
+    pub fn info(&self) -> &DeviceInfo {
+        &self.0.gpu.info
+    }
+
+    /// What kernels for this device are compiled for.
+    pub fn target(&self) -> &Target {
+        &self.0.target
+    }
+
+    /// Whether the driver cuts long loops short, so that a launch may fail with
+    /// [`Error::LoopCap`].
+    pub fn caps_loops(&self) -> bool {
+        self.0.caps_loops
+    }
+
+    /// A new in-order queue.
+    pub fn queue(&self) -> Queue {
+        self.queue_with(QueueOptions::default())
+    }
+
+    pub fn queue_with(&self, options: QueueOptions) -> Queue {
+        Queue::new(self, options)
+    }
+
+    /// A buffer of `len` zeroed elements.
+    pub fn buffer<T: Element>(&self, len: usize) -> Result<Buffer<T>> {
+        self.raw_buffer(bytes_of::<T>(len), Placement::Device).map(Buffer::from_raw)
+    }
+
+    /// A buffer that holds a copy of `elements`.
+    pub fn buffer_from<T: Element>(&self, elements: &[T]) -> Result<Buffer<T>> {
+        let bytes = bytemuck::cast_slice(elements);
+        self.raw_buffer_from(bytes, Placement::Device).map(Buffer::from_raw)
+    }
+
+    /// An untyped buffer of zeros.
+    pub fn raw_buffer(&self, size_bytes: u64, placement: Placement) -> Result<RawBuffer> {
+        let buffer = RawBuffer::allocate(self.gpu(), size_bytes, placement)?;
+        self.zero_from(&buffer, 0)?;
+        Ok(buffer)
+    }
+
+    /// An untyped buffer that holds a copy of `bytes`.
+    pub fn raw_buffer_from(&self, bytes: &[u8], placement: Placement) -> Result<RawBuffer> {
+        let buffer = RawBuffer::allocate(self.gpu(), bytes.len() as u64, placement)?;
+        self.zero_from(&buffer, buffer.size_bytes() / 4 * 4)?;
+        self.queue().write_bytes(&buffer, 0, bytes)?;
+        Ok(buffer)
+    }
+
+    /// Clears a new buffer from `start` to the end of its padding.
+    fn zero_from(&self, buffer: &RawBuffer, start: u64) -> Result<()> {
+        let range = start..buffer.bound_range().end;
+        if let Some(host) = buffer.host_pointer() {
+            // SAFETY: The range lies in the buffer's memory, which nothing else uses yet.
+            unsafe { host.add(start as usize).write_bytes(0, (range.end - start) as usize) };
+            return Ok(());
+        }
+        // All queues of a device feed one stream, so later commands of any queue come after this.
+        let fill = Fill { memory: buffer.memory.clone(), range, pattern: [0][..].into() };
+        let event = self.queue().enqueue(Command(Operation::Fill(fill)), &[])?;
+        event.outcome().cloned().unwrap_or(Ok(()))
+    }
+
+    /// The warnings and errors of the validation layer since the last call. Devices from one call
+    /// of [`Adapter::all`] share the list.
+    pub fn take_validation_messages(&self) -> Vec<String> {
+        self.0.gpu.instance.take_messages()
+    }
+
+    pub(crate) fn gpu(&self) -> &Arc<Gpu> {
+        &self.0.gpu
+    }
+
+    pub(crate) fn scheduler(&self) -> &Arc<Scheduler> {
+        self.0.worker.scheduler()
+    }
+}
+
+impl PartialEq for Device {
+    fn eq(&self, other: &Device) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl Eq for Device {}
+
+impl std::fmt::Debug for Device {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.debug_tuple("Device").field(&self.info().name).finish()
+    }
+}

@@ -1,0 +1,20 @@
+//! Notes on standard error, for those who set `OCLC_LOG`.
+
+use std::fmt::Arguments;
+use std::io::Write;
+use std::sync::LazyLock;
+
+static ENABLED: LazyLock<bool> =
+    LazyLock::new(|| std::env::var_os("OCLC_LOG").is_some_and(|v| !v.is_empty() && v != "0"));
+
+pub(crate) fn write(message: Arguments) {
+    if *ENABLED {
+        // A closed standard error is no reason to fail the host program.
+        let _ = writeln!(std::io::stderr(), "oclc: {message}");
+    }
+}
+
+macro_rules! log {
+    ($($format:tt)*) => { $crate::log::write(format_args!($($format)*)) };
+}
+pub(crate) use log;

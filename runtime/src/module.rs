@@ -1,0 +1,144 @@
+//! SPIR-V modules with their reflection, and the checks of those that come from a file.
+
+use std::sync::Arc;
+
+use oclc_interface::{
+    Addressing, ArgumentLayout, Implicit, KernelLayout, LOCAL_SIZE_SPEC_IDS, ParameterKind,
+    Reflection, ReflectionError,
+};
+use rspirv::dr;
+use rustc_hash::FxHashSet;
+
+use crate::vulkan::Shader;
+use crate::{Device, Error, Result, loop_guard};
+
+/// A module that is ready for one device.
+pub(crate) struct Module {
+    pub words: Arc<[u32]>,
+    pub reflection: Reflection,
+    /// Where the [`loop_guard`] reports, if the module has one.
+    pub fault_binding: Option<u32>,
+}
+
+impl Module {
+    /// Takes a module that is known to be sound, and works round the device's faults.
+    pub fn new(words: Vec<u32>, reflection: Reflection, device: &Device) -> Result<Module> {
+        let guarded = if device.caps_loops() { loop_guard::add(parse(&words)?) } else { None };
+        let (words, fault_binding) = match guarded {
+            Some((words, binding)) => (words, Some(binding)),
+            None => (words, None),
+        };
+        Ok(Module { words: words.into(), reflection, fault_binding })
+    }
+
+    /// Reads a file's bytes. This finds accidents, such as a file cut short; it is no validator.
+    pub fn load(bytes: &[u8], device: &Device) -> Result<Module> {
+        let invalid = |error: ReflectionError| Error::InvalidModule(error.to_string());
+        let (words, rest) = bytes.as_chunks();
+        let words: Vec<u32> = words.iter().map(|&word| u32::from_le_bytes(word)).collect();
+        let reflection = Reflection::from_spirv(&words).map_err(invalid)?;
+        if !rest.is_empty() || !is_whole(&parse(&words)?, &reflection) {
+            return Err(invalid(ReflectionError::Damaged));
+        }
+        if let Some(kernel) = reflection.kernels.iter().find(|k| !is_consistent(k, &reflection)) {
+            let name = &kernel.signature.name;
+            return Err(Error::InvalidModule(format!("the reflection of `{name}` is damaged")));
+        }
+
+        let target = device.target();
+        if reflection.vulkan > target.vulkan {
+            let (needed, present) = (reflection.vulkan, target.vulkan);
+            let problem = format!("the module needs {needed}, but the device has {present}");
+            return Err(Error::Unsupported(problem));
+        }
+        if let Some(&feature) = reflection.features.difference(&target.features).next() {
+            return Err(Error::MissingFeature(feature));
+        }
+        Module::new(words, reflection, device)
+    }
+
+    /// Prepares the kernel with this index for making pipelines.
+    pub fn shader(&self, index: usize, device: &Device) -> Result<Shader> {
+        let layout = self.reflection.kernels[index].clone();
+        let upload = |data: &oclc_interface::ProgramData| {
+            Ok::<_, Error>((data.binding, device.raw_buffer_from(&data.bytes, Default::default())?))
+        };
+        let program_data = layout.program_data.as_ref().map(upload).transpose()?;
+        Shader::new(device.gpu(), self, layout, program_data)
+    }
+}
+
+fn parse(words: &[u32]) -> Result<dr::Module> {
+    dr::load_words(words)
+        .map_err(|error| Error::InvalidModule(format!("{}: {error}", ReflectionError::Damaged)))
+}
+
+/// Whether the module defines every id that it uses, and an entry point for every kernel.
+fn is_whole(module: &dr::Module, reflection: &Reflection) -> bool {
+    let bound = module.header.as_ref().map_or(0, |header| header.bound);
+    let defined: FxHashSet<u32> = module.all_inst_iter().filter_map(|i| i.result_id).collect();
+    let mut used = module.all_inst_iter().flat_map(|instruction| {
+        instruction.operands.iter().filter_map(|o| o.id_ref_any()).chain(instruction.result_type)
+    });
+    let entry_points: FxHashSet<&str> =
+        module.entry_points.iter().map(|entry| entry.operands[2].unwrap_literal_string()).collect();
+
+    const MAX_ID_BOUND: u32 = 0x3f_ffff;
+    bound <= MAX_ID_BOUND
+        && defined.iter().all(|&id| id < bound)
+        && used.all(|id| defined.contains(&id))
+        && reflection.kernels.iter().all(|k| entry_points.contains(k.signature.name.as_str()))
+}
+
+/// Whether a launch can follow the layout without going outside the argument block.
+fn is_consistent(kernel: &KernelLayout, reflection: &Reflection) -> bool {
+    let parameters = &kernel.signature.parameters;
+    let block_bytes = kernel.argument_block.size_bytes;
+    let fits = |offset: u32, size: u32| offset.checked_add(size).is_some_and(|e| e <= block_bytes);
+    let mut spec_ids: FxHashSet<u32> = LOCAL_SIZE_SPEC_IDS.into_iter().collect();
+
+    let arguments_fit =
+        kernel.arguments.iter().zip(parameters).all(|(place, parameter)| match *place {
+            ArgumentLayout::Value { offset } => {
+                parameter.kind == ParameterKind::Value && fits(offset, parameter.data.size_bytes)
+            }
+            ArgumentLayout::Buffer { binding, read, written } => {
+                let needs_binding =
+                    (read || written) && reflection.addressing == Addressing::Descriptors;
+                parameter.kind.is_buffer() && (binding.is_some() || !needs_binding)
+            }
+            ArgumentLayout::Local { spec_id } => {
+                parameter.kind == ParameterKind::Local && spec_ids.insert(spec_id)
+            }
+        });
+    let implicit_arguments_fit = kernel.implicit_arguments.iter().all(|implicit| {
+        let exists = match implicit.value {
+            Implicit::WorkDim => true,
+            Implicit::GlobalOffset(d)
+            | Implicit::GlobalSize(d)
+            | Implicit::GroupCount(d)
+            | Implicit::FirstGlobalId(d)
+            | Implicit::FirstGroupId(d) => d < 3,
+            Implicit::BufferBase(index) | Implicit::BufferSize(index) => {
+                parameters.get(index as usize).is_some_and(|parameter| parameter.kind.is_buffer())
+            }
+        };
+        exists && matches!(implicit.size_bytes, 4 | 8) && fits(implicit.offset, implicit.size_bytes)
+    });
+    let mut seen = FxHashSet::default();
+    kernel.arguments.len() == parameters.len()
+        && block_bytes.is_multiple_of(4)
+        && arguments_fit
+        && implicit_arguments_fit
+        && bindings(kernel).all(|binding| seen.insert(binding))
+}
+
+/// The bindings that need a descriptor.
+pub(crate) fn bindings(kernel: &KernelLayout) -> impl Iterator<Item = u32> {
+    let buffers = kernel.arguments.iter().filter_map(|place| match *place {
+        ArgumentLayout::Buffer { binding, read, written } if read || written => binding,
+        _ => None,
+    });
+    let program_data = kernel.program_data.as_ref().map(|data| data.binding);
+    buffers.chain(kernel.argument_block.binding).chain(program_data)
+}

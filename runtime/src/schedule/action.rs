@@ -1,0 +1,121 @@
+//! What the host does, in order, when a batch has run.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
+use super::QueueState;
+use super::clock::now_ns;
+use crate::command::HostPointer;
+use crate::loop_guard::CLEAN_REPORT;
+use crate::mapping::Shadow;
+use crate::vulkan::Pipeline;
+use crate::{Error, Event, Rect, Result};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Edge {
+    Start,
+    End,
+}
+
+pub(super) enum Action {
+    Download(Download),
+    /// Reads the report of a kernel's loop guard.
+    CheckFault {
+        report: HostPointer,
+        pipeline: Arc<Pipeline>,
+        queue: Arc<QueueState>,
+    },
+    /// Takes the batch's next timestamp.
+    Stamp {
+        event: Event,
+        edge: Edge,
+    },
+    Settle(Settlement),
+}
+
+/// The second half of a staged read.
+pub(super) struct Download {
+    pub staged: HostPointer,
+    pub host: HostPointer,
+    pub rect: Rect,
+    /// The bytes of `rect` that are staged, one row after another.
+    pub bytes: Range<u64>,
+    pub _shadow: Option<Arc<Shadow>>,
+}
+
+/// The end of a command.
+pub(super) struct Settlement {
+    pub event: Event,
+    pub queue: Arc<QueueState>,
+    /// These settle first, but may not have when the command was recorded.
+    pub waits: SmallVec<[Event; 2]>,
+    pub outcome: Result<()>,
+}
+
+impl Action {
+    /// `timestamps` is empty on a device that has none.
+    pub fn perform(self, timestamps: &mut impl Iterator<Item = u64>, submitted_ns: u64) {
+        match self {
+            Action::Download(download) => download.copy(),
+            Action::CheckFault { report, pipeline, queue } => {
+                // SAFETY: The report lies in the batch's scratch memory, and the kernel has ended.
+                if unsafe { report.0.cast::<[u32; 2]>().read() } != CLEAN_REPORT {
+                    let kernel = &pipeline.shader.layout.signature.name;
+                    queue.fault.get_or_init(|| Error::LoopCap(kernel.clone()));
+                }
+            }
+            Action::Stamp { event, edge } => event.update_timestamps(|times| match edge {
+                Edge::Start => {
+                    times.submitted = submitted_ns;
+                    times.started = timestamps.next().unwrap_or(submitted_ns);
+                }
+                Edge::End => times.ended = timestamps.next().unwrap_or_else(now_ns),
+            }),
+            Action::Settle(settlement) => settlement.settle(),
+        }
+    }
+
+    pub fn abandon(self, error: &Error) {
+        if let Action::Settle(settlement) = self {
+            settlement.event.settle(Err(error.clone()));
+        }
+    }
+}
+
+impl Download {
+    fn copy(self) {
+        let mut staged = self.staged.0;
+        for span in self.rect.spans(self.bytes) {
+            let size = span.size_bytes as usize;
+            // SAFETY: The staging memory holds these rows, and the maker of the command keeps the
+            // destination valid until its event settles, which comes after this.
+            unsafe {
+                self.host.0.add(span.destination as usize).copy_from_nonoverlapping(staged, size);
+                staged = staged.add(size);
+            }
+        }
+    }
+}
+
+impl Settlement {
+    pub fn settle(self) {
+        // The command ran on what a failed one left behind, and so may the rest of its queue.
+        if let Some(error) = first_failure(&self.waits) {
+            self.queue.fault.get_or_init(|| error);
+        }
+        self.event.settle(match self.queue.fault.get() {
+            Some(fault) => Err(fault.clone()),
+            None => self.outcome,
+        });
+    }
+}
+
+/// The error of a command that waits for these events, if one of them has failed.
+pub(super) fn first_failure(waits: &[Event]) -> Option<Error> {
+    Some(match waits.iter().find_map(|event| event.outcome()?.as_ref().err())? {
+        inherited @ Error::Dependency(_) => inherited.clone(),
+        cause => Error::Dependency(Box::new(cause.clone())),
+    })
+}

@@ -1,0 +1,315 @@
+//! Takes commands from queues to the device.
+//!
+//! All queues of a device feed one [`Stream`] of batches, which run in order, with barriers where
+//! buffer ranges conflict. So a command can be recorded as soon as everything that it waits for has
+//! been recorded. One that cannot, because it waits for a user event, for another device or for the
+//! host's part of a transfer, stays in its queue's [`Backlog`].
+//!
+//! Whichever thread holds the lock moves things along. A thread that waits for an event does so
+//! itself, which saves a wake-up, and the [`Worker`] does it for work that nobody waits for.
+
+mod action;
+mod batch;
+pub(crate) mod clock;
+pub(crate) mod exit;
+mod hazards;
+mod record;
+mod scratch;
+mod stream;
+mod task;
+
+use std::collections::VecDeque;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, OnceLock};
+use std::thread::{self, JoinHandle, Thread};
+use std::time::{Duration, Instant};
+
+use parking_lot::{Mutex, MutexGuard};
+
+use self::stream::Stream;
+use self::task::Task;
+use crate::command::Operation;
+use crate::vulkan::{Fence, Gpu};
+use crate::{Error, Event, QueueOptions, Result};
+
+/// The number of a batch. Zero comes before all of them.
+pub(crate) type Serial = u64;
+
+/// How long a waiting thread polls before it blocks, which takes tens of microseconds to undo.
+const POLL_TIME: Duration = Duration::from_micros(200);
+
+/// How long a thread blocks on a fence before it looks for other progress.
+const BLOCK_TIME: Duration = Duration::from_millis(10);
+
+/// A queue with a longer backlog makes its host wait, as long as the device is busy.
+const MAX_BACKLOG: usize = 1024;
+
+/// What the scheduler knows about a queue.
+pub(crate) struct QueueState {
+    pub options: QueueOptions,
+    /// The batch that the queue's latest command completes with. Used under the scheduler's lock.
+    last_batch: AtomicU64,
+    /// Why the queue's results cannot be trusted any more.
+    fault: OnceLock<Error>,
+}
+
+impl QueueState {
+    pub fn new(options: QueueOptions) -> QueueState {
+        QueueState { options, last_batch: AtomicU64::new(0), fault: OnceLock::new() }
+    }
+
+    fn last_batch(&self) -> Serial {
+        self.last_batch.load(Ordering::Relaxed)
+    }
+
+    fn set_last_batch(&self, serial: Serial) {
+        self.last_batch.store(serial, Ordering::Relaxed);
+    }
+}
+
+/// The commands of one queue that are not in the stream yet, oldest first.
+struct Backlog {
+    queue: Arc<QueueState>,
+    tasks: VecDeque<Task>,
+    /// How many of the tasks hold back all later ones.
+    barriers: usize,
+}
+
+impl Backlog {
+    /// Moves what it can into the stream, and says whether anything moved.
+    fn advance(&mut self, stream: &mut Stream, worker: &Thread) -> bool {
+        let before = self.tasks.len();
+        let mut index = 0;
+        while let Some(task) = self.tasks.get_mut(index) {
+            if (index == 0 || !task.follows_all) && task.advance(stream, &self.queue, worker) {
+                self.barriers -= usize::from(task.precedes_all);
+                self.tasks.remove(index);
+            } else if task.precedes_all || stream.is_saturated() {
+                break;
+            } else {
+                index += 1;
+            }
+        }
+        self.tasks.len() < before
+    }
+}
+
+struct State {
+    stream: Stream,
+    /// Only those that have tasks.
+    backlogs: Vec<Backlog>,
+    is_closing: bool,
+}
+
+impl State {
+    fn backlog(&self, queue: &Arc<QueueState>) -> Option<usize> {
+        self.backlogs.iter().position(|backlog| Arc::ptr_eq(&backlog.queue, queue))
+    }
+
+    fn oldest_fence(&self) -> Option<Arc<Fence>> {
+        self.stream.fences().next().cloned()
+    }
+
+    /// Retires finished batches and records what that lets through.
+    fn advance(&mut self, worker: &Thread) {
+        self.stream.retire();
+        if self.backlogs.is_empty() {
+            return self.stream.submit_if_due();
+        }
+        // One backlog's progress can unblock another's, and a failed submission unblocks all.
+        let mut moved = true;
+        while moved {
+            moved = false;
+            for backlog in &mut self.backlogs {
+                moved |= backlog.advance(&mut self.stream, worker);
+            }
+            // These tasks may have been flushed, and those left may wait for the open batch.
+            let was_working = self.stream.check().is_ok();
+            self.stream.submit();
+            moved |= was_working && self.stream.check().is_err();
+        }
+        self.backlogs.retain(|backlog| !backlog.tasks.is_empty());
+    }
+}
+
+pub(crate) struct Scheduler {
+    state: Mutex<State>,
+    worker: OnceLock<Thread>,
+}
+
+impl Scheduler {
+    fn worker(&self) -> &Thread {
+        self.worker.wait()
+    }
+
+    pub fn enqueue(
+        self: &Arc<Self>,
+        queue: &Arc<QueueState>,
+        operation: Operation,
+        waits: &[Event],
+    ) -> Result<Event> {
+        let event = Event::new(Arc::downgrade(self), Task::is_profiled(&operation, queue));
+        waits.iter().filter(|wait| !wait.shares_scheduler_with(&event)).for_each(Event::flush);
+        let mut task = Task::new(operation, event.clone(), waits, queue);
+
+        let mut guard = self.state.lock();
+        let fences_before = self.make_room(&mut guard, queue);
+        let state = &mut *guard;
+        let backlog = state.backlog(queue);
+        let is_held = backlog.is_some_and(|i| task.follows_all || state.backlogs[i].barriers > 0);
+        if is_held || !task.advance(&mut state.stream, queue, self.worker()) {
+            let index = backlog.unwrap_or_else(|| {
+                let tasks = VecDeque::new();
+                state.backlogs.push(Backlog { queue: queue.clone(), tasks, barriers: 0 });
+                state.backlogs.len() - 1
+            });
+            state.backlogs[index].barriers += usize::from(task.precedes_all);
+            state.backlogs[index].tasks.push_back(task);
+        }
+        state.stream.submit_if_due();
+        // A first task in a backlog is likely to be waited for next, which needs no worker.
+        if backlog.is_some() || state.stream.fences().count() > fences_before {
+            self.worker().unpark();
+        }
+        Ok(event)
+    }
+
+    /// Waits while the device is far behind, and returns the number of batches in flight.
+    fn make_room(&self, state: &mut MutexGuard<State>, queue: &Arc<QueueState>) -> usize {
+        let is_far_behind = |state: &State| {
+            let tasks = state.backlog(queue).map_or(0, |index| state.backlogs[index].tasks.len());
+            state.stream.is_saturated() || tasks > MAX_BACKLOG
+        };
+        while is_far_behind(state)
+            && let Some(fence) = state.oldest_fence()
+        {
+            MutexGuard::unlocked(state, || block_on(fence));
+            state.advance(self.worker());
+            self.worker().unpark();
+        }
+        state.stream.fences().count()
+    }
+
+    /// Submits what has been recorded, and leaves the rest to the worker.
+    pub fn flush(&self) {
+        let mut state = self.state.lock();
+        state.stream.submit();
+        self.hand_over(&state);
+    }
+
+    /// Flushes as much as `event` needs.
+    pub fn flush_for(&self, event: &Event) {
+        let mut state = self.state.lock();
+        self.push_towards(&mut state, event);
+        self.hand_over(&state);
+    }
+
+    /// Moves things along until `event` has settled, or only the worker can do more.
+    pub fn drive_until(&self, event: &Event) {
+        let mut state = self.state.lock();
+        let poll_until = Instant::now() + POLL_TIME;
+        self.push_towards(&mut state, event);
+        while event.outcome().is_none()
+            && let Some(fence) = state.oldest_fence()
+        {
+            MutexGuard::unlocked(&mut state, || {
+                while !exit::has_begun() && fence.is_signalled() == Ok(false) {
+                    if Instant::now() >= poll_until {
+                        return block_on(fence);
+                    }
+                    thread::yield_now();
+                }
+                drop(fence);
+            });
+            self.push_towards(&mut state, event);
+        }
+        self.hand_over(&state);
+    }
+
+    fn push_towards(&self, state: &mut State, event: &Event) {
+        if event.batch().is_some_and(|serial| !state.stream.has_submitted(serial)) {
+            state.stream.submit();
+        }
+        state.advance(self.worker());
+    }
+
+    fn hand_over(&self, state: &State) {
+        if state.stream.fences().next().is_some() || !state.backlogs.is_empty() {
+            self.worker().unpark();
+        }
+    }
+
+    fn work(&self) {
+        let mut state = self.state.lock();
+        // The exit handler needs the batches in flight as they are.
+        while !exit::has_begun() {
+            state.advance(self.worker());
+            if state.is_closing {
+                state.stream.submit();
+            }
+            match state.oldest_fence() {
+                Some(fence) => MutexGuard::unlocked(&mut state, || block_on(fence)),
+                None if state.is_closing => break,
+                None => MutexGuard::unlocked(&mut state, thread::park),
+            }
+        }
+        for task in state.backlogs.drain(..).flat_map(|backlog| backlog.tasks) {
+            task.event.settle(Err(Error::Abandoned));
+        }
+    }
+
+    /// Waits for the batches in flight, without retiring them.
+    fn wait_for_device(&self, deadline: Instant) {
+        if let Some(state) = self.state.try_lock_until(deadline)
+            && let Some(fence) = state.stream.fences().next_back()
+        {
+            fence.wait(deadline.saturating_duration_since(Instant::now()));
+        }
+    }
+}
+
+/// Takes the handle, so that the fence can be reused as soon as this returns.
+fn block_on(fence: Arc<Fence>) {
+    if !exit::has_begun() {
+        fence.wait(BLOCK_TIME);
+    }
+}
+
+/// A device's scheduler with its thread. Dropping it finishes the work that can be finished.
+pub(crate) struct Worker {
+    scheduler: Arc<Scheduler>,
+    thread: Option<JoinHandle<()>>,
+}
+
+impl Worker {
+    pub fn start(gpu: &Arc<Gpu>) -> Result<Worker> {
+        let state = State { stream: Stream::new(gpu), backlogs: Vec::new(), is_closing: false };
+        let scheduler = Arc::new(Scheduler { state: Mutex::new(state), worker: OnceLock::new() });
+        let shared = scheduler.clone();
+        let thread = thread::Builder::new()
+            .name("oclc worker".into())
+            .spawn(move || shared.work())
+            .map_err(|_| Error::OutOfHostMemory)?;
+        scheduler.worker.get_or_init(|| thread.thread().clone());
+        exit::watch(&scheduler);
+        Ok(Worker { scheduler, thread: Some(thread) })
+    }
+
+    pub fn scheduler(&self) -> &Arc<Scheduler> {
+        &self.scheduler
+    }
+}
+
+impl Drop for Worker {
+    fn drop(&mut self) {
+        if exit::has_begun() {
+            return;
+        }
+        self.scheduler.state.lock().is_closing = true;
+        self.scheduler.worker().unpark();
+        if let Some(thread) = self.thread.take() {
+            // A panic of the worker has been reported already.
+            let _ = thread.join();
+        }
+    }
+}

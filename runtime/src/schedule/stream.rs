@@ -1,0 +1,167 @@
+//! The sequence of batches that a device runs.
+
+use std::collections::VecDeque;
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::action::{Action, Settlement};
+use super::batch::Batch;
+use super::clock::Clock;
+use super::{Serial, exit};
+use crate::buffer::intersect;
+use crate::log::log;
+use crate::vulkan::{Fence, Gpu};
+use crate::{Error, Result};
+
+/// Bounds the memory of a host that enqueues faster than the device runs.
+const MAX_IN_FLIGHT: usize = 32;
+
+/// With fewer batches than this, the device may run dry before the host notices.
+const ENOUGH_IN_FLIGHT: usize = 2;
+
+/// Batches are numbered from one: first the retired, then those in flight, then the open one.
+pub(super) struct Stream {
+    gpu: Arc<Gpu>,
+    retired: Serial,
+    in_flight: VecDeque<Batch>,
+    open: Option<Batch>,
+    /// Retired, and not yet reset.
+    spare: Vec<Batch>,
+    clock: Clock,
+    /// Why the device can run nothing more.
+    failure: Option<Error>,
+}
+
+impl Stream {
+    pub fn new(gpu: &Arc<Gpu>) -> Stream {
+        Stream {
+            gpu: gpu.clone(),
+            retired: 0,
+            in_flight: VecDeque::new(),
+            open: None,
+            spare: Vec::new(),
+            clock: Clock::default(),
+            failure: None,
+        }
+    }
+
+    pub fn has_retired(&self, serial: Serial) -> bool {
+        serial <= self.retired
+    }
+
+    pub fn has_submitted(&self, serial: Serial) -> bool {
+        serial <= self.retired + self.in_flight.len() as u64
+    }
+
+    pub fn is_saturated(&self) -> bool {
+        self.in_flight.len() >= MAX_IN_FLIGHT
+    }
+
+    pub fn is_hungry(&self) -> bool {
+        self.in_flight.len() < ENOUGH_IN_FLIGHT
+    }
+
+    /// The fences of the batches in flight, oldest first.
+    pub fn fences(&self) -> impl DoubleEndedIterator<Item = &Arc<Fence>> {
+        self.in_flight.iter().map(|batch| &batch.fence)
+    }
+
+    /// Fails if the device can run nothing more.
+    pub fn check(&mut self) -> Result<()> {
+        if exit::has_begun() {
+            self.fail(Error::Exiting);
+        }
+        self.failure.clone().map_or(Ok(()), Err)
+    }
+
+    /// The batch to record into, which is not full.
+    pub fn open_batch(&mut self) -> Result<&mut Batch> {
+        if self.open.as_ref().is_some_and(Batch::is_full) {
+            self.submit();
+        }
+        self.check()?;
+        let batch = match self.open.take() {
+            Some(batch) => batch,
+            None => {
+                let mut batch = self.spare.pop().map_or_else(|| Batch::new(&self.gpu), Ok)?;
+                batch.reset()?;
+                batch.begin(self.retired + self.in_flight.len() as u64 + 1)?;
+                batch
+            }
+        };
+        Ok(self.open.insert(batch))
+    }
+
+    /// Gives the open batch to the device.
+    pub fn submit(&mut self) {
+        if self.check().is_ok()
+            && let Some(mut batch) = self.open.take()
+        {
+            let submitted = batch.submit();
+            self.in_flight.push_back(batch);
+            submitted.unwrap_or_else(|error| self.fail(error));
+        }
+    }
+
+    /// Submits the open batch if it is full, or if the device could use it.
+    pub fn submit_if_due(&mut self) {
+        let is_due = |batch: &Batch| batch.is_full() || (batch.is_worthwhile() && self.is_hungry());
+        if self.open.as_ref().is_some_and(is_due) {
+            self.submit();
+        }
+    }
+
+    /// Settles a command's event with a batch, or now if that has been retired.
+    pub fn settle_with(&mut self, serial: Serial, settlement: Settlement) {
+        if self.has_retired(serial) {
+            return settlement.settle();
+        }
+        let index = (serial - self.retired - 1) as usize;
+        let batch = self.in_flight.get_mut(index).or(self.open.as_mut());
+        settlement.event.set_batch(serial);
+        batch.expect("the serial is of a batch").actions.push(Action::Settle(settlement));
+    }
+
+    /// Whether a staged read has yet to write to these host addresses.
+    pub fn will_write(&self, addresses: &Range<usize>) -> bool {
+        let batches = self.in_flight.iter().chain(&self.open);
+        batches.flat_map(|batch| &batch.host_writes).any(|range| intersect(range, addresses))
+    }
+
+    /// Retires the batches that the device has finished.
+    pub fn retire(&mut self) {
+        if let Err(error) = self.try_retire() {
+            self.fail(error);
+        }
+    }
+
+    fn try_retire(&mut self) -> Result<()> {
+        loop {
+            self.check()?;
+            let Some(batch) = self.in_flight.front_mut() else { return Ok(()) };
+            if !batch.fence.is_signalled()? {
+                return Ok(());
+            }
+            batch.retire(&mut self.clock)?;
+            self.retired = batch.serial;
+            self.spare.extend(self.in_flight.pop_front());
+        }
+    }
+
+    /// Fails every recorded command, and all to come.
+    fn fail(&mut self, error: Error) {
+        if self.failure.is_some() {
+            return;
+        }
+        if !exit::has_begun() {
+            log!("the device has failed: {error}");
+            // SAFETY: The scheduler's lock guards the queue. An error means that nothing runs.
+            let _ = unsafe { self.gpu.raw.queue_wait_idle(self.gpu.queue) };
+        }
+        for batch in self.in_flight.drain(..).chain(self.open.take()) {
+            self.retired = batch.serial;
+            batch.abandon(&error);
+        }
+        self.failure = Some(error);
+    }
+}

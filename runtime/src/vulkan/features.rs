@@ -1,0 +1,142 @@
+//! Translates between Vulkan's feature structures and [`Feature`].
+
+use std::ffi::CStr;
+
+use ash::{khr, vk};
+use oclc_interface::{Feature, Features, VulkanVersion};
+
+/// What a device has, as part of its core version or as an extension.
+#[derive(Clone)]
+pub(super) struct Extensions {
+    pub version: VulkanVersion,
+    pub listed: Vec<vk::ExtensionProperties>,
+}
+
+/// An extension, with the version that took it into the core.
+#[derive(Clone, Copy)]
+pub(super) struct Promoted(&'static CStr, VulkanVersion);
+
+const STORAGE_CLASS: Promoted =
+    Promoted(khr::storage_buffer_storage_class::NAME, VulkanVersion::V1_1);
+const STORAGE_8: Promoted = Promoted(khr::_8bit_storage::NAME, VulkanVersion::V1_2);
+const FLOAT16_INT8: Promoted = Promoted(khr::shader_float16_int8::NAME, VulkanVersion::V1_2);
+const ATOMIC_INT64: Promoted = Promoted(khr::shader_atomic_int64::NAME, VulkanVersion::V1_2);
+const BUFFER_ADDRESS: Promoted = Promoted(khr::buffer_device_address::NAME, VulkanVersion::V1_2);
+pub(super) const FLOAT_CONTROLS: Promoted =
+    Promoted(khr::shader_float_controls::NAME, VulkanVersion::V1_2);
+pub(super) const DRIVER_PROPERTIES: Promoted =
+    Promoted(khr::driver_properties::NAME, VulkanVersion::V1_2);
+
+impl Extensions {
+    pub fn lists(&self, name: &CStr) -> bool {
+        self.listed.iter().any(|extension| extension.extension_name_as_c_str() == Ok(name))
+    }
+
+    /// Whether an extension with structures can be used. Querying those needs Vulkan 1.1.
+    pub fn can_use(&self, name: &CStr) -> bool {
+        self.version >= VulkanVersion::V1_1 && self.lists(name)
+    }
+
+    pub fn has(&self, Promoted(name, core): Promoted) -> bool {
+        self.version >= core || self.can_use(name)
+    }
+
+    /// The extensions that the features and generated modules rest on.
+    pub fn to_enable(&self) -> Vec<&'static CStr> {
+        let optional = [STORAGE_8, FLOAT16_INT8, ATOMIC_INT64, BUFFER_ADDRESS, FLOAT_CONTROLS];
+        let wanted = optional.into_iter().filter(|&extension| self.has(extension));
+        let not_core = wanted.chain([STORAGE_CLASS]).filter(|extension| self.version < extension.1);
+        let mut names: Vec<_> = not_core.map(|extension| extension.0).collect();
+        // A portability driver demands that its users acknowledge this one.
+        if self.can_use(khr::portability_subset::NAME) {
+            names.push(khr::portability_subset::NAME);
+        }
+        names
+    }
+}
+
+/// The feature structures, for querying and for enabling.
+#[derive(Default)]
+pub(super) struct FeatureStructs {
+    pub core: vk::PhysicalDeviceFeatures,
+    storage8: vk::PhysicalDevice8BitStorageFeatures<'static>,
+    storage16: vk::PhysicalDevice16BitStorageFeatures<'static>,
+    float16_int8: vk::PhysicalDeviceShaderFloat16Int8Features<'static>,
+    atomic_int64: vk::PhysicalDeviceShaderAtomicInt64Features<'static>,
+    buffer_address: vk::PhysicalDeviceBufferDeviceAddressFeatures<'static>,
+    maintenance4: vk::PhysicalDeviceMaintenance4Features<'static>,
+}
+
+impl FeatureStructs {
+    /// Each feature with a flag that it needs.
+    fn flags(&mut self) -> [(Feature, &mut vk::Bool32); 10] {
+        [
+            (Feature::Int8, &mut self.float16_int8.shader_int8),
+            (Feature::Int16, &mut self.core.shader_int16),
+            (Feature::Int64, &mut self.core.shader_int64),
+            (Feature::Float16, &mut self.float16_int8.shader_float16),
+            (Feature::Float64, &mut self.core.shader_float64),
+            (Feature::Storage8, &mut self.storage8.storage_buffer8_bit_access),
+            (Feature::Storage16, &mut self.storage16.storage_buffer16_bit_access),
+            (Feature::Int64Atomics, &mut self.atomic_int64.shader_buffer_int64_atomics),
+            (Feature::Int64Atomics, &mut self.atomic_int64.shader_shared_int64_atomics),
+            (Feature::BufferAddress, &mut self.buffer_address.buffer_device_address),
+        ]
+    }
+
+    pub fn enabling(features: &Features) -> FeatureStructs {
+        let mut structs = FeatureStructs::default();
+        for (feature, flag) in structs.flags() {
+            *flag = features.contains(&feature).into();
+        }
+        // Every Vulkan 1.3 device has it, and SPIR-V 1.6 gives the work-group size through it.
+        structs.maintenance4.maintenance4 = vk::TRUE;
+        structs
+    }
+
+    pub fn to_features(&mut self) -> Features {
+        let flags = self.flags().map(|(feature, flag)| (feature, *flag == vk::TRUE));
+        let is_present = |feature| !flags.contains(&(feature, false));
+        flags.iter().map(|&(feature, _)| feature).filter(|&feature| is_present(feature)).collect()
+    }
+
+    /// Links the structures that the device knows. Needs Vulkan 1.1, and may be called once.
+    pub fn chain(&mut self, extensions: &Extensions) -> vk::PhysicalDeviceFeatures2<'_> {
+        let mut chain = vk::PhysicalDeviceFeatures2::default()
+            .features(self.core)
+            .push_next(&mut self.storage16);
+        if extensions.has(STORAGE_8) {
+            chain = chain.push_next(&mut self.storage8);
+        }
+        if extensions.has(FLOAT16_INT8) {
+            chain = chain.push_next(&mut self.float16_int8);
+        }
+        if extensions.has(ATOMIC_INT64) {
+            chain = chain.push_next(&mut self.atomic_int64);
+        }
+        if extensions.has(BUFFER_ADDRESS) {
+            chain = chain.push_next(&mut self.buffer_address);
+        }
+        if extensions.version >= VulkanVersion::V1_3 {
+            chain = chain.push_next(&mut self.maintenance4);
+        }
+        chain
+    }
+}
+
+pub(super) fn float_features(controls: &vk::PhysicalDeviceFloatControlsProperties) -> Features {
+    let independent =
+        controls.denorm_behavior_independence == vk::ShaderFloatControlsIndependence::ALL;
+    let alone = |flag| if independent { flag } else { vk::FALSE };
+    let flags = [
+        (Feature::PreserveSpecials16, controls.shader_signed_zero_inf_nan_preserve_float16),
+        (Feature::PreserveSpecials32, controls.shader_signed_zero_inf_nan_preserve_float32),
+        (Feature::PreserveSpecials64, controls.shader_signed_zero_inf_nan_preserve_float64),
+        (Feature::RoundToEven16, controls.shader_rounding_mode_rte_float16),
+        (Feature::RoundToEven32, controls.shader_rounding_mode_rte_float32),
+        (Feature::RoundToEven64, controls.shader_rounding_mode_rte_float64),
+        (Feature::PreserveDenormals16, alone(controls.shader_denorm_preserve_float16)),
+        (Feature::PreserveDenormals64, alone(controls.shader_denorm_preserve_float64)),
+    ];
+    flags.into_iter().filter(|&(_, flag)| flag == vk::TRUE).map(|(feature, _)| feature).collect()
+}

@@ -1,0 +1,191 @@
+//! A Vulkan buffer with its allocation.
+
+use std::ptr::NonNull;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use ash::vk;
+use gpu_allocator::MemoryLocation;
+use gpu_allocator::vulkan::{Allocation, AllocationCreateDesc, AllocationScheme};
+use oclc_interface::{Addressing, BUFFER_BASE_LIMIT, Feature, VulkanVersion};
+use parking_lot::Mutex;
+
+use super::Gpu;
+use crate::callbacks::{self, Callback};
+use crate::log::log;
+use crate::schedule::{Serial, exit};
+use crate::{Error, Placement, Result};
+
+/// Kernels access buffers in words of up to this size, so sizes are rounded up to it.
+pub(crate) const WORD_BYTES: u64 = 16;
+
+/// Half of the distance between bases, so that a pointer well outside one buffer is in no other.
+pub(super) const MAX_MEMORY_BYTES: u64 = 1 << 39;
+
+/// Hands out the addresses that kernels see for buffers that are bound as descriptors.
+#[derive(Default)]
+pub(super) struct Bases {
+    highest: u64,
+    free: Vec<u64>,
+}
+
+impl Bases {
+    fn take(&mut self) -> Result<u64> {
+        const STRIDE: u64 = 2 * MAX_MEMORY_BYTES;
+        if let Some(base) = self.free.pop() {
+            return Ok(base);
+        }
+        if self.highest + 2 * STRIDE > BUFFER_BASE_LIMIT {
+            return Err(Error::OutOfDeviceMemory);
+        }
+        self.highest += STRIDE;
+        Ok(self.highest)
+    }
+}
+
+pub(crate) struct Memory {
+    gpu: Arc<Gpu>,
+    pub handle: vk::Buffer,
+    allocation: Allocation,
+    host_pointer: Option<NonNull<u8>>,
+    descriptor_base: u64,
+    device_address: u64,
+    /// The last batch that uses the memory. Only the scheduler touches it, under its lock.
+    last_batch: AtomicU64,
+    release_callbacks: Mutex<Vec<Callback>>,
+}
+
+// SAFETY: The pointer is to the allocation's mapping, which any thread may use.
+unsafe impl Send for Memory {}
+// SAFETY: As above; those who dereference it order their accesses.
+unsafe impl Sync for Memory {}
+
+impl Memory {
+    pub fn new(gpu: &Arc<Gpu>, size_bytes: u64, placement: Placement) -> Result<Memory> {
+        let location = match placement {
+            Placement::Device if !gpu.info.unified_memory => MemoryLocation::GpuOnly,
+            Placement::Device | Placement::Host => MemoryLocation::GpuToCpu,
+        };
+        Memory::with_location(gpu, size_bytes, location)
+    }
+
+    pub fn with_location(
+        gpu: &Arc<Gpu>,
+        size_bytes: u64,
+        location: MemoryLocation,
+    ) -> Result<Self> {
+        let limit = gpu.info.limits.max_buffer_bytes;
+        if size_bytes > limit {
+            return Err(Error::BufferTooLarge { size_bytes, limit });
+        }
+        if exit::has_begun() {
+            return Err(Error::Exiting);
+        }
+        // From here on, `drop` releases whatever has been made.
+        let mut memory = Memory {
+            gpu: gpu.clone(),
+            handle: vk::Buffer::null(),
+            allocation: Allocation::default(),
+            host_pointer: None,
+            descriptor_base: gpu.bases.lock().take()?,
+            device_address: 0,
+            last_batch: AtomicU64::new(0),
+            release_callbacks: Mutex::default(),
+        };
+
+        use vk::BufferUsageFlags as Usage;
+        let has_address = gpu.info.features.contains(&Feature::BufferAddress);
+        let address_usage = if has_address { Usage::SHADER_DEVICE_ADDRESS } else { Usage::empty() };
+        let info = vk::BufferCreateInfo::default()
+            .size(size_bytes.max(1).next_multiple_of(WORD_BYTES))
+            .usage(
+                Usage::STORAGE_BUFFER | Usage::TRANSFER_SRC | Usage::TRANSFER_DST | address_usage,
+            );
+        // SAFETY: The size is within the device's limit, and the usage within its features.
+        memory.handle = unsafe { gpu.raw.create_buffer(&info, None) }?;
+        memory.bind(location)?;
+
+        if has_address {
+            let info = vk::BufferDeviceAddressInfo::default().buffer(memory.handle);
+            // SAFETY: The buffer is bound, and the function is core or its extension is enabled.
+            memory.device_address = unsafe {
+                if gpu.info.vulkan >= VulkanVersion::V1_2 {
+                    gpu.raw.get_buffer_device_address(&info)
+                } else {
+                    gpu.buffer_address.get_buffer_device_address(&info)
+                }
+            };
+        }
+        Ok(memory)
+    }
+
+    fn bind(&mut self, location: MemoryLocation) -> Result<()> {
+        let gpu = &self.gpu;
+        // SAFETY: The buffer belongs to this device.
+        let mut requirements = unsafe { gpu.raw.get_buffer_memory_requirements(self.handle) };
+        requirements.alignment = requirements.alignment.max(gpu.info.limits.buffer_alignment);
+        if requirements.memory_type_bits & gpu.unified_memory_types != 0 {
+            requirements.memory_type_bits &= gpu.unified_memory_types;
+        }
+        self.allocation = gpu.allocator.lock().allocate(&AllocationCreateDesc {
+            name: "",
+            requirements,
+            location,
+            linear: true,
+            allocation_scheme: AllocationScheme::GpuAllocatorManaged,
+        })?;
+        // Device-local memory may happen to be mapped, but slow or not coherent.
+        if location != MemoryLocation::GpuOnly {
+            self.host_pointer = self.allocation.mapped_ptr().map(NonNull::cast);
+        }
+        let allocation = &self.allocation;
+        // SAFETY: The allocation meets the buffer's requirements, and nothing else is bound to it.
+        Ok(unsafe {
+            gpu.raw.bind_buffer_memory(self.handle, allocation.memory(), allocation.offset())
+        }?)
+    }
+
+    pub fn gpu(&self) -> &Arc<Gpu> {
+        &self.gpu
+    }
+
+    /// The start of the memory's coherent mapping.
+    pub fn host_pointer(&self) -> Option<NonNull<u8>> {
+        self.host_pointer
+    }
+
+    /// The address of the first byte, as a kernel sees it.
+    pub fn base(&self, addressing: Addressing) -> u64 {
+        match addressing {
+            Addressing::Descriptors => self.descriptor_base,
+            Addressing::Addresses => self.device_address,
+        }
+    }
+
+    pub fn last_batch(&self) -> Serial {
+        self.last_batch.load(Ordering::Relaxed)
+    }
+
+    pub fn set_last_batch(&self, serial: Serial) {
+        self.last_batch.store(serial, Ordering::Relaxed);
+    }
+
+    pub fn on_release(&self, callback: Callback) {
+        self.release_callbacks.lock().push(callback);
+    }
+}
+
+impl Drop for Memory {
+    fn drop(&mut self) {
+        if !exit::has_begun() {
+            // SAFETY: Each batch holds the memory that it uses, so none does now.
+            unsafe { self.gpu.raw.destroy_buffer(self.handle, None) };
+            if let Err(error) = self.gpu.allocator.lock().free(std::mem::take(&mut self.allocation))
+            {
+                log!("cannot free device memory: {error}");
+            }
+        }
+        self.gpu.bases.lock().free.push(self.descriptor_base);
+        self.release_callbacks.get_mut().drain(..).for_each(callbacks::run_soon);
+    }
+}

@@ -1,0 +1,17 @@
+//! Owning wrappers of Vulkan objects. Each keeps its parent alive, so any order of drops is sound.
+//!
+//! Once the process has begun to exit, the driver's own destructors may have run, and drops leave
+//! their objects to the operating system.
+
+mod features;
+mod gpu;
+mod instance;
+mod memory;
+mod physical;
+mod pipeline;
+
+pub(crate) use gpu::{Fence, Gpu};
+pub(crate) use instance::Instance;
+pub(crate) use memory::{Memory, WORD_BYTES};
+pub(crate) use physical::{MAX_DESCRIPTORS, PhysicalDevice};
+pub(crate) use pipeline::{MAX_BLOCK_BYTES, Pipeline, Shader, Specialization};
