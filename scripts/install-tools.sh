@@ -12,7 +12,8 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 venv=target/venv
-python_tools=(ruff==0.17.8 mypy==2.5.0)
+# mypy needs mpmath to check the script that computes the math library's coefficients.
+python_packages=(ruff==0.17.8 mypy==2.5.0 mpmath==1.3.0)
 
 # Each element lists the names that one package has in different releases, best first.
 missing=()
@@ -97,10 +98,8 @@ install_packages() {
 install_linters() {
     cargo fmt --version &>/dev/null || rustup component add rustfmt
     cargo clippy --version &>/dev/null || rustup component add clippy
-    if [[ ! -x $venv/bin/ruff || ! -x $venv/bin/mypy ]]; then
-        python3 -m venv "$venv"
-        "$venv/bin/pip" install --quiet --disable-pip-version-check "${python_tools[@]}"
-    fi
+    [[ -x $venv/bin/pip ]] || python3 -m venv "$venv"
+    "$venv/bin/pip" install --quiet --disable-pip-version-check "${python_packages[@]}"
 }
 
 for group; do

@@ -1,0 +1,153 @@
+//! Builds and runs a case that has a piglit header, in one of several ways.
+
+use std::fmt;
+
+use anyhow::{Result, bail, ensure};
+use libtest_mimic::Completion;
+use oclc_compiler::{Options, Source, compile};
+use oclc_interface::{Addressing, Target};
+use oclc_runtime::{Device, Error, Program};
+
+use crate::case::{Case, Launch, Requirements};
+use crate::devices::with_device;
+use crate::exceptions::Exceptions;
+use crate::launch;
+use crate::module::Settings;
+use crate::validate::validate;
+
+/// What a case's version and platform requirements are held against.
+const OPENCL_C_VERSION: u32 = 12;
+const PLATFORM_NAME: &str = "oclc";
+
+/// How a case gets from its source to the device.
+#[derive(Clone, Copy)]
+pub enum Variant {
+    /// The runtime compiles each kernel for the device and the launch.
+    Source { addressing: Addressing, optimize: bool },
+    /// The runtime loads the module that `oclc FILE -o OUT` writes.
+    Module,
+}
+
+impl Variant {
+    pub const ALL: [Variant; 5] = [
+        Variant::Source { addressing: Addressing::Descriptors, optimize: true },
+        Variant::Source { addressing: Addressing::Descriptors, optimize: false },
+        Variant::Source { addressing: Addressing::Addresses, optimize: true },
+        Variant::Source { addressing: Addressing::Addresses, optimize: false },
+        Variant::Module,
+    ];
+}
+
+impl fmt::Display for Variant {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Variant::Source { addressing, optimize: true } => write!(f, "{addressing}-opt"),
+            Variant::Source { addressing, optimize: false } => write!(f, "{addressing}-noopt"),
+            Variant::Module => f.write_str("default-module"),
+        }
+    }
+}
+
+/// The case is ignored if it does not apply to oclc or to the device.
+pub fn run(case: &Case, variant: Variant, exceptions: &Exceptions) -> Result<Completion> {
+    let result = with_device(|device| run_on(device, case, variant, exceptions))?;
+    match (result, exceptions.known_failure) {
+        (Ok(Completion::Completed), Some(cause)) => bail!("passes, but is listed with: {cause}"),
+        (Err(_), Some(cause)) => Ok(Completion::ignored_with(cause)),
+        (result, _) => result,
+    }
+}
+
+/// Why a case does not apply to a device, if it does not.
+pub fn unmet_requirement(needs: &Requirements, target: &Target, device: &str) -> Option<String> {
+    let lacks = |name: &&String| oclc_compiler::extensions(target).all(|known| known != *name);
+    if needs.images {
+        Some("needs images".to_owned())
+    } else if let Some(version) = needs.min_version.filter(|&it| it > OPENCL_C_VERSION) {
+        Some(format!("needs OpenCL C {}.{}", version / 10, version % 10))
+    } else if let Some(version) = needs.max_version.filter(|&it| it < OPENCL_C_VERSION) {
+        Some(format!("is for OpenCL C {}.{} and before", version / 10, version % 10))
+    } else if let Some(name) = needs.platform.as_ref().filter(|it| !it.is_match(PLATFORM_NAME)) {
+        Some(format!("is for the platform {name}"))
+    } else if let Some(name) = needs.device.as_ref().filter(|it| !it.is_match(device)) {
+        Some(format!("is for the device {name}"))
+    } else {
+        needs.extensions.iter().find(lacks).map(|name| format!("needs {name}"))
+    }
+}
+
+fn run_on(
+    device: &Device,
+    case: &Case,
+    variant: Variant,
+    exceptions: &Exceptions,
+) -> Result<Completion> {
+    if let Some(reason) =
+        unmet_requirement(&case.requirements, device.target(), &device.info().name)
+    {
+        return Ok(Completion::ignored_with(reason));
+    }
+    if case.expect_build_fail {
+        return check_build_fails(case).map(|()| Completion::Completed);
+    }
+
+    let program = build(device, case, variant)?;
+    let mut completion = Completion::Completed;
+    let mut failures = Vec::new();
+    for mut launch in case.launches()? {
+        exceptions.correct(&mut launch)?;
+        if !launch::fits(device, &launch) {
+            completion = Completion::ignored_with("needs larger work-groups than the device has");
+        } else if let Err(error) = run_launch(device, case, &program, &launch) {
+            failures.push(format!("[{}] {error:#}", launch.name));
+        }
+    }
+
+    // An invalid module is the likelier cause of any other failure, so it is reported first.
+    if let Variant::Source { .. } = variant {
+        program.modules().iter().try_for_each(|words| validate(words))?;
+    }
+    ensure!(failures.is_empty(), "{}", failures.join("\n"));
+    Ok(completion)
+}
+
+fn source(case: &Case) -> Source<'_> {
+    Source::new(&case.source_path, &case.source)
+}
+
+fn check_build_fails(case: &Case) -> Result<()> {
+    // Bad options fail a build too.
+    if let Ok(options) = case.build_options.parse() {
+        let result = Settings { options, ..Settings::default() }.compile(source(case));
+        ensure!(result.is_err(), "the program builds, but should not");
+    }
+    Ok(())
+}
+
+fn build(device: &Device, case: &Case, variant: Variant) -> Result<Program> {
+    let mut options: Options = case.build_options.parse()?;
+    match variant {
+        Variant::Source { addressing, optimize } => {
+            options.optimize &= optimize;
+            let compiled = compile(source(case), &options, device.target())?;
+            Ok(Program::from_compiled(device, compiled, Some(addressing))?)
+        }
+        Variant::Module => {
+            let words =
+                Settings { options, ..Settings::default() }.compile_checked(source(case))?;
+            Ok(Program::from_spirv(device, bytemuck::cast_slice(&words))?)
+        }
+    }
+}
+
+fn run_launch(device: &Device, case: &Case, program: &Program, launch: &Launch) -> Result<()> {
+    let may_be_cut_short = case.long_running && device.caps_loops();
+    match launch::run(device, &program.kernel(&launch.kernel)?, launch) {
+        Err(error)
+            if may_be_cut_short && matches!(error.downcast_ref(), Some(Error::LoopCap(_))) =>
+        {
+            Ok(())
+        }
+        result => result,
+    }
+}
