@@ -115,8 +115,8 @@ impl Separator<'_> {
     }
 
     fn stray_character(&mut self, token: Token) -> Option<usize> {
-        let (message, length) = match self.text(&token) {
-            quote @ ("'" | "\"") => (format!("missing terminating {quote} character"), None),
+        let (message, length) = match self.text(&token).chars().next()? {
+            quote @ ('\'' | '"') => (format!("missing terminating {quote} character"), None),
             other => (format!("unexpected character '{}'", other.escape_debug()), Some(1)),
         };
         self.context.diagnostics.error(token.span(), message);
@@ -190,7 +190,8 @@ impl Separator<'_> {
         let is_end = |token: &Token| matches!(token.kind, TokenKind::PragmaEnd | TokenKind::End);
         let end = tokens.iter().position(is_end).unwrap_or(tokens.len() - 1);
         let length = end + usize::from(tokens[end].kind == TokenKind::PragmaEnd);
-        let words = &tokens[1..end];
+        // Programs often end a pragma with a semicolon.
+        let words = &tokens[1..end - usize::from(tokens[end - 1].kind == TokenKind::Semicolon)];
         let texts: Vec<&str> = words.iter().map(|word| self.text(word)).collect();
         let span = tokens[0].span().to(tokens[end].span());
         let kind = match texts[..] {

@@ -24,6 +24,23 @@ const LANGUAGE_FEATURES: [(&str, Option<Feature>); 2] =
 const FAST_FMA: [(&str, Option<Feature>); 2] =
     [("FP_FAST_FMAF", Some(Feature::FusedFma32)), ("FP_FAST_FMA", Some(Feature::FusedFma64))];
 
+/// The constants of the atomics that OpenCL C 2.0 added, with clang's values.
+const ATOMIC_CONSTANTS: [(&str, &str); 13] = [
+    ("memory_order_relaxed", "((memory_order)0)"),
+    ("memory_order_acquire", "((memory_order)2)"),
+    ("memory_order_release", "((memory_order)3)"),
+    ("memory_order_acq_rel", "((memory_order)4)"),
+    ("memory_order_seq_cst", "((memory_order)5)"),
+    ("memory_scope_work_item", "((memory_scope)0)"),
+    ("memory_scope_work_group", "((memory_scope)1)"),
+    ("memory_scope_device", "((memory_scope)2)"),
+    ("memory_scope_all_devices", "((memory_scope)3)"),
+    ("memory_scope_all_svm_devices", "((memory_scope)3)"),
+    ("memory_scope_sub_group", "((memory_scope)4)"),
+    ("ATOMIC_VAR_INIT(value)", "(value)"),
+    ("ATOMIC_FLAG_INIT", "0"),
+];
+
 /// The OpenCL extensions that work on a target. Each is also a predefined macro.
 pub fn extensions(target: &Target) -> impl Iterator<Item = &'static str> {
     present(&EXTENSIONS, target)
@@ -50,15 +67,16 @@ pub(crate) fn macros(options: &Options, target: &Target) -> Vec<(&'static str, &
         LanguageVersion::V2_0 => "200",
         LanguageVersion::V3_0 => "300",
     };
-    let mut flags: Vec<_> = extensions(target).chain(present(&FAST_FMA, target)).collect();
+    let mut macros = vec![("__OPENCL_VERSION__", "300"), ("__OPENCL_C_VERSION__", version)];
+    let mut flags = vec!["__OCLC__"];
+    flags.extend(extensions(target).chain(present(&FAST_FMA, target)));
     if options.version >= LanguageVersion::V2_0 {
         flags.extend(language_features(target));
+        macros.extend(ATOMIC_CONSTANTS);
     }
     if options.has(Flag::FastRelaxedMath) {
         flags.push("__FAST_RELAXED_MATH__");
     }
-    let mut macros = vec![("__OPENCL_VERSION__", "300"), ("__OPENCL_C_VERSION__", version)];
-    macros.push(("__OCLC__", "1"));
     macros.extend(flags.into_iter().map(|name| (name, "1")));
     macros
 }

@@ -28,7 +28,10 @@ macro_rules! token_kinds {
             /// A `/*` that is never closed. Only the lexer sees this.
             #[token("/*", block_comment)]
             OpenComment,
-            /// A character that starts no other token, such as `@` or a lone quote.
+            /// A character that starts no other token, such as `@`, or a quote that is not closed
+            /// with the rest of its line.
+            #[regex(r"'([^'\\\n]|\\[^\n])*")]
+            #[regex(r#""([^"\\\n]|\\[^\n])*"#)]
             #[regex(r"[^\n]", priority = 0)]
             Other,
             /// `#pragma` or `_Pragma`. Its words follow, and then a `PragmaEnd`.

@@ -35,6 +35,8 @@ struct Expansion {
     body: Loc,
     /// The macro's name and arguments.
     call: Span,
+    /// Where the outermost call that led to this one starts, which is in a file.
+    outermost: Loc,
     /// Where the `#define` has the macro's name.
     name: Loc,
 }
@@ -104,7 +106,8 @@ impl SourceMap {
     pub fn add_expansion(&mut self, name: Loc, body: Span, call: Span) -> Option<Loc> {
         let bytes = (body.end.raw() - body.start.raw()) as usize;
         let start = FIRST_EXPANSION + reserve(&mut self.expansion_bytes, bytes)?;
-        self.expansions.push(Expansion { start, body: body.start, call, name });
+        let outermost = self.in_file(call.start);
+        self.expansions.push(Expansion { start, body: body.start, call, outermost, name });
         Some(Loc::from_raw(start))
     }
 
@@ -142,11 +145,13 @@ impl SourceMap {
         self.is_from_macro(loc).then(count)?.checked_sub(1)
     }
 
-    /// The file and offset of a place, or of the outermost macro call that produced it.
-    fn file_offset(&self, mut loc: Loc) -> Option<(FileId, usize)> {
-        while let Some(index) = self.expansion_index(loc) {
-            loc = self.expansions[index].call.start;
-        }
+    /// The place itself, or the outermost macro call that produced it.
+    fn in_file(&self, loc: Loc) -> Loc {
+        self.expansion_index(loc).map_or(loc, |index| self.expansions[index].outermost)
+    }
+
+    fn file_offset(&self, loc: Loc) -> Option<(FileId, usize)> {
+        let loc = self.in_file(loc);
         let index = self.files.partition_point(|file| file.start <= loc.raw()).checked_sub(1)?;
         let file = &self.files[index];
         let offset = (loc.raw() - file.start) as usize;
@@ -169,9 +174,9 @@ impl SourceMap {
         let file = self.file(file);
         let line_index = file.text.line_index(offset);
         let (name, line) = file.presumed(line_index);
-        let before = &file.text.as_str()[file.text.line_range(line_index).start..];
-        let bytes = offset - file.text.line_range(line_index).start;
-        let column = before.char_indices().take_while(|&(at, _)| at < bytes).count() as u32 + 1;
+        let text = file.text.as_str();
+        let before = file.text.line_range(line_index).start..text.floor_char_boundary(offset);
+        let column = text[before].chars().count() as u32 + 1;
         Some(Position { file: name, line, column })
     }
 

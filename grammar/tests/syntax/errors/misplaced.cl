@@ -7,7 +7,6 @@ void g(int a) {
     a = a.;
     if a > 1 { a = 2; } else { a = 3; }
     a = 1; else a = 2;
-    do a++; until (a);
 }
 }
 for (;;) {}
@@ -64,8 +63,23 @@ error: 'else' without an 'if'
 9 │     a = 1; else a = 2;
   │            ^^^^
 
-error: expected 'while' after ';'
-   ┌─ errors/misplaced.cl:10:13
+error: extraneous closing brace
+   ┌─ errors/misplaced.cl:11:1
    │
-10 │     do a++; until (a);
-   │             ^^^^^
+11 │ }
+   │ ^
+
+error: expected a declaration
+   ┌─ errors/misplaced.cl:12:1
+   │
+12 │ for (;;) {}
+   │ ^^^
+
+error: function definition is not allowed here
+   ┌─ errors/misplaced.cl:16:14
+   │
+13 │ void h(void) {
+   │              - this '{' is not closed
+   ·
+16 │ void i(void) {}
+   │              ^

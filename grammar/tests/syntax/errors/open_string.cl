@@ -5,4 +5,4 @@ error: missing terminating " character
   ┌─ errors/open_string.cl:1:11
   │
 1 │ char *s = "open;
-  │           ^
+  │           ^^^^^^

@@ -9,7 +9,7 @@ kernel A(reqd_work_group_size(1, 2 * 4, 1), vec_type_hint(float4),, const) void 
     _Alignas(16) int x;
     #pragma unroll
     for (;;)
-        #pragma unroll 2 + 2
+        #pragma unroll 2 + 2;
         while (x) A(fallthrough);
     #pragma nounroll
     do { x = A(misplaced) 1; } while (x);
