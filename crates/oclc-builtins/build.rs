@@ -6,6 +6,8 @@ use std::{env, fs, io};
 /// A name, and the Rust expression of the entry that has it.
 type Entry = (String, String);
 
+const NOINLINE: &str = "__attribute__((noinline)) ";
+
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=signatures.txt");
     println!("cargo::rerun-if-changed=library");
@@ -74,8 +76,11 @@ fn library_files(folder: &Path) -> io::Result<Vec<PathBuf>> {
 
 fn index_library_file(path: &Path, source: &str, items: &mut Vec<Entry>) {
     let mut add = |name: &str, kind: &str, types: &str, text: &str| {
+        let plain = text.trim_start_matches(NOINLINE);
+        let is_noinline = plain != text;
         let item = format!(
-            "Item {{ name: {name:?}, kind: ItemKind::{kind}, types: {types:?}, text: {text:?} }}"
+            "Item {{ name: {name:?}, kind: ItemKind::{kind}, types: {types:?}, \
+             is_noinline: {is_noinline}, text: {plain:?} }}"
         );
         items.push((name.to_owned(), item));
     };
@@ -93,7 +98,7 @@ fn index_library_file(path: &Path, source: &str, items: &mut Vec<Entry>) {
             text.extend([line, "\n"]);
             let is_closed = text.matches('{').count() == text.matches('}').count();
             if is_closed && line.ends_with(['}', ';']) {
-                let (name, kind) = classify(&text);
+                let (name, kind) = classify(text.trim_start_matches(NOINLINE));
                 add(name, kind, types, &text);
                 types = "";
                 text.clear();

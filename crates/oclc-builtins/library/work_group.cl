@@ -18,7 +18,7 @@ uint __work_group_size(void) {
 
 // Each work-item copies its share at once, so waiting is a barrier and events carry nothing.
 // One side of a copy is in local memory, so the count fits in 32 bits.
-void wait_group_events(int count, event_t *events) {
+void wait_group_events(int count, SPACE event_t *events) {
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 }
 

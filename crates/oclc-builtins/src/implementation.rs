@@ -17,8 +17,11 @@ pub enum Implementation {
     Query(Query),
     /// A fence with this order, unless an argument gives one.
     Fence(Order),
-    /// An atomic operation. An operand that the call leaves out is 1, or 0 for a store.
-    Atomic(AtomicOp),
+    /// An atomic operation. Some builtins, such as `atomic_inc`, have no parameter for its operand.
+    Atomic {
+        op: AtomicOp,
+        implied_operand: Option<u8>,
+    },
     Special(Special),
 }
 
@@ -56,7 +59,11 @@ impl Implementation {
             Some(("ir", name)) => Implementation::Ir(named(name)),
             Some(("query", name)) => Implementation::Query(named(name)),
             Some(("fence", name)) => Implementation::Fence(named(name)),
-            Some(("atomic", name)) => Implementation::Atomic(named(name)),
+            Some(("atomic", rest)) => {
+                let mut words = rest.split(' ');
+                let op = named(words.next().expect("splitting gives at least one piece"));
+                Implementation::Atomic { op, implied_operand: words.next().map(named) }
+            }
             Some(("special", name)) => Implementation::Special(named(name)),
             Some(_) => panic!("'{text}' is not an implementation"),
         }
@@ -64,5 +71,5 @@ impl Implementation {
 }
 
 fn named<T: FromStr>(name: &str) -> T {
-    name.parse().unwrap_or_else(|_| panic!("the table names an unknown operation '{name}'"))
+    name.parse().unwrap_or_else(|_| panic!("the table names something unknown, '{name}'"))
 }

@@ -17,7 +17,8 @@ pub(crate) struct Item {
     pub kind: ItemKind,
     /// The list of its `#pragma for`. Empty unless the item is a template.
     pub types: &'static str,
-    /// The declaration, or the body of a macro.
+    pub is_noinline: bool,
+    /// The declaration without its attribute, or the body of a macro.
     pub text: &'static str,
 }
 

@@ -6,9 +6,9 @@ use std::ops::Range;
 use oclc_interface::ScalarType;
 use oclc_ir::Space;
 
-use crate::Rounding;
 use crate::index::{ITEMS, Item, ItemKind, range_named};
 use crate::types::{Variables, list_has};
+use crate::{Base, Rounding};
 
 /// The build options that library code can ask about.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -104,21 +104,62 @@ impl Instance {
         ITEMS[self.position].name
     }
 
-    /// The names of the library's typedefs that the item mentions.
-    pub fn type_names(self) -> Vec<&'static str> {
-        let is_typedef = |word: &&str| {
-            word.starts_with("__")
-                && *word != self.name()
-                && LibraryName::find(word).is_some_and(|name| name.kind() == ItemKind::Typedef)
-        };
-        words(ITEMS[self.position].text).filter(is_typedef).collect()
+    /// The name that [`Instance::source`] declares. A function's has its type added, so that it
+    /// does not hide the other overloads from its own body.
+    pub fn declared_name(self) -> String {
+        let item = &ITEMS[self.position];
+        match item.kind {
+            ItemKind::Function if !item.types.is_empty() => {
+                format!("{}_of_{}", item.name, self.bindings.element)
+            }
+            _ => item.name.to_owned(),
+        }
+    }
+
+    /// Whether a function is rarely reached, and too large to copy to each call.
+    pub fn is_noinline(self) -> bool {
+        ITEMS[self.position].is_noinline
+    }
+
+    /// A function's result type, if it is a scalar or a vector. Finding it needs no parser.
+    pub fn number_result(self) -> Option<Base> {
+        let word = words(ITEMS[self.position].text).next()?;
+        let scalar = || word.parse().ok().map(|scalar| Base::Number(scalar, 1));
+        self.bindings.variables().number(word).or_else(scalar)
+    }
+
+    /// The other items that must be in scope when this one is checked.
+    pub fn typedefs_and_tables(self) -> Vec<Instance> {
+        let bindings = Bindings::of(self.bindings.element);
+        let mut found = Vec::new();
+        let mut texts = vec![ITEMS[self.position].text];
+        while let Some(text) = texts.pop() {
+            let others = words(text).filter(|&word| word != self.name());
+            for name in others.filter(|word| may_be_item(word)).filter_map(LibraryName::find) {
+                match name.kind() {
+                    ItemKind::Function => {}
+                    ItemKind::Macro => texts.push(name.first().text),
+                    ItemKind::Table | ItemKind::Typedef => {
+                        found.extend(name.instance(bindings).filter(|new| !found.contains(new)));
+                    }
+                }
+            }
+        }
+        found
     }
 
     /// The item in OpenCL C, with the library's macros and words replaced.
     pub fn source(self, options: MathOptions) -> String {
+        let item = &ITEMS[self.position];
         let mut source = String::new();
-        self.substitute(ITEMS[self.position].text, options, &mut source);
-        source
+        self.substitute(item.text, options, &mut source);
+        match item.kind {
+            ItemKind::Function => {
+                let head = format!("{}(", item.name);
+                source.replacen(&head, &format!("{}(", self.declared_name()), 1)
+            }
+            _ => source,
+        }
     }
 
     fn substitute(self, text: &str, options: MathOptions, out: &mut String) {
@@ -137,8 +178,7 @@ impl Instance {
             }
             return;
         }
-        // Only a word with a capital letter can be a variable or a macro.
-        if !word.trim_start_matches('_').starts_with(|c: char| c.is_ascii_uppercase()) {
+        if !may_be_item(word) {
             return out.push_str(word);
         }
         let mut show = |value: &dyn std::fmt::Display| {
@@ -165,6 +205,11 @@ impl Instance {
     }
 }
 
+/// Whether a word may be a template's variable, a macro, a typedef or a table.
+fn may_be_item(word: &str) -> bool {
+    word.starts_with(|c: char| c == '_' || c.is_ascii_uppercase())
+}
+
 fn is_word_character(c: char) -> bool {
     c.is_ascii_alphanumeric() || c == '_'
 }
@@ -187,11 +232,11 @@ mod tests {
     #[test]
     fn replaces_words_and_macros() {
         let upsample = source("upsample", Bindings::of(ScalarType::Short));
-        let expected = "int upsample(short high, ushort low) \
+        let expected = "int upsample_of_short(short high, ushort low) \
                         { return ((int)high << ((int)sizeof(short) * 8)) | low; }\n";
         assert_eq!(upsample, expected);
         let signbit = source("signbit", Bindings::of(ScalarType::Double));
-        assert_eq!(signbit, "int signbit(double x) { return as_long(x) < 0; }\n");
+        assert_eq!(signbit, "int signbit_of_double(double x) { return as_long(x) < 0; }\n");
     }
 
     #[test]

@@ -14,6 +14,8 @@ use crate::{Implementation, Suffixes, Type};
 pub struct Overload {
     pub result: Type,
     pub params: SmallVec<[Type; 3]>,
+    /// The result is true or false: 1 or 0 for a scalar, and -1 or 0 in a vector.
+    pub is_test: bool,
     /// The row's `T`.
     pub element: ScalarType,
     /// The row's `N`.
@@ -45,6 +47,7 @@ pub fn overloads(name: &str, version: u32, wanted: impl Fn(ScalarType) -> bool) 
                         all.push(Overload {
                             result,
                             params,
+                            is_test: row.result == "TEST",
                             element,
                             width,
                             suffixes,

@@ -71,7 +71,7 @@ impl Type {
 impl Base {
     fn parse(word: &str, variables: Variables) -> Base {
         match word {
-            "void" => Base::Void,
+            "void" | "VALUE" => Base::Void,
             "bool" => Base::Bool,
             "size_t" => Base::Number(Ulong, 1),
             "event_t" => Base::Event,
