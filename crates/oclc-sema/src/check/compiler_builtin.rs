@@ -1,0 +1,154 @@
+//! The `__builtin_*` forms of GNU C and clang that are part of the language, not of the library.
+
+use oclc_grammar::ast::{self, Designator, Ident};
+use oclc_source::Span;
+
+use super::Checker;
+use crate::tree::{ExprId, ExprKind};
+use crate::types::{Scalar, Space, Type};
+
+#[derive(Clone, Copy)]
+enum Form {
+    Infinity(Scalar),
+    Nan(Scalar),
+    Expect,
+    Unreachable,
+    Assume,
+    IsConstant,
+    Choose,
+}
+
+/// The form that a name stands for, and how many arguments it takes.
+fn form(name: &str) -> Option<(Form, usize)> {
+    Some(match name.strip_prefix("__builtin_")? {
+        "inff" | "huge_valf" => (Form::Infinity(Scalar::Float), 0),
+        "inf" | "huge_val" => (Form::Infinity(Scalar::Double), 0),
+        "nanf" => (Form::Nan(Scalar::Float), 1),
+        "nan" => (Form::Nan(Scalar::Double), 1),
+        "expect" => (Form::Expect, 2),
+        "unreachable" => (Form::Unreachable, 0),
+        "assume" => (Form::Assume, 1),
+        "constant_p" => (Form::IsConstant, 1),
+        "choose_expr" => (Form::Choose, 3),
+        _ => return None,
+    })
+}
+
+impl Checker<'_> {
+    /// Gives `None` if the name is not one of these forms.
+    pub(super) fn compiler_builtin(
+        &mut self,
+        name: Ident,
+        arguments: &[ast::ExprId],
+        span: Span,
+    ) -> Option<ExprId> {
+        let (form, wanted) = form(self.name(name.symbol))?;
+        if arguments.len() != wanted {
+            let (name, given) = (self.name(name.symbol), arguments.len());
+            return Some(
+                self.fail(span, format!("'{name}' takes {wanted} arguments, not {given}")),
+            );
+        }
+        Some(match form {
+            Form::Infinity(scalar) => self.special_float(f64::INFINITY, scalar, span),
+            Form::Nan(scalar) => match &self.without_parentheses(arguments[0]).kind {
+                ast::ExprKind::String(text) if matches!(&**text, b"" | b"0") => {
+                    self.special_float(f64::NAN, scalar, span)
+                }
+                _ => self.fail(span, "a NaN's payload must be the empty string"),
+            },
+            Form::Expect => {
+                let value = self.value(arguments[0]);
+                let mut value = self.convert_argument(value, Type::LONG);
+                let expected = self.value(arguments[1]);
+                if self.program.constant_bits(expected).is_none() {
+                    let both = ExprKind::Comma { left: expected, right: value };
+                    value = self.value_node(both, self.ty(value), span);
+                }
+                value
+            }
+            Form::Unreachable => {
+                self.body.is_dead = true;
+                self.value_node(ExprKind::Unreachable, Type::Void, span)
+            }
+            Form::Assume => {
+                self.unevaluated(|checker| checker.value(arguments[0]));
+                let nothing = self.integer_node(0, Type::INT, span);
+                self.convert(nothing, Type::Void)
+            }
+            Form::IsConstant => {
+                let value = self.unevaluated(|checker| checker.value(arguments[0]));
+                self.integer_node(self.program.evaluate(value).is_some().into(), Type::INT, span)
+            }
+            Form::Choose => {
+                let is_first =
+                    self.required_integer(arguments[0], "'__builtin_choose_expr'") != Some(0);
+                let (chosen, other) = if is_first { (1, 2) } else { (2, 1) };
+                self.unevaluated(|checker| checker.expr(arguments[other]));
+                self.expr(arguments[chosen])
+            }
+        })
+    }
+
+    fn special_float(&mut self, value: f64, scalar: Scalar, span: Span) -> ExprId {
+        let scalar = if self.has_double() { scalar } else { Scalar::Float };
+        self.value_node(
+            ExprKind::Constant(scalar.ir().float_bits(value)),
+            Type::Scalar(scalar),
+            span,
+        )
+    }
+
+    /// `__builtin_offsetof`, as the address of the member in a record at address zero.
+    pub(super) fn offset_of(
+        &mut self,
+        ty: ast::TypeNameId,
+        path: &[Designator],
+        span: Span,
+    ) -> ExprId {
+        let record = self.type_name(ty).ty.in_space(Space::Private);
+        if record.ty.is_error() {
+            return self.erroneous(span);
+        }
+        let pointer = self.program.types.pointer_to(record);
+        let null = self.integer_node(0, pointer, span);
+        let mut place = self.dereference(null, span);
+        for &step in path {
+            place = match step {
+                Designator::Field(name) => match self.find_member(self.ty(place), name) {
+                    Some(field) => self.member_node(place, field, span),
+                    None => return self.erroneous(span),
+                },
+                Designator::Index(index) | Designator::Range(index, _) => {
+                    let index = self.value(index);
+                    if !matches!(self.ty(place), Type::Array(_)) || !self.ty(index).is_integer() {
+                        return self.fail(self.span(index), "this needs an array and an integer");
+                    }
+                    let first = self.decay(place);
+                    let element = self.pointer_add(first, index, span);
+                    self.dereference(element, span)
+                }
+            };
+        }
+        let address = self.address_node(place, pointer, span);
+        let offset = self.convert(address, Type::ULONG);
+        match self.program.evaluate_integer(offset) {
+            Some(offset_bytes) => self.integer_node(offset_bytes, Type::ULONG, span),
+            None => offset,
+        }
+    }
+
+    pub(super) fn convert_vector(
+        &mut self,
+        operand: ast::ExprId,
+        ty: ast::TypeNameId,
+        span: Span,
+    ) -> ExprId {
+        let (value, to) = (self.value(operand), self.type_name(ty).ty);
+        let from = self.ty(value);
+        if from.is_error() || to.is_error() || (from.is_vector() && from.lanes() == to.lanes()) {
+            return self.convert(value, to);
+        }
+        self.fail(span, "'__builtin_convertvector' needs two vector types of the same length")
+    }
+}

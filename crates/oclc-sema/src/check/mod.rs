@@ -1,0 +1,238 @@
+//! Checks a syntax tree and builds the typed tree from it.
+//!
+//! One pass goes through the source in order. Whatever is wrong gets one diagnostic and then the
+//! error type, which every rule accepts in silence.
+
+mod access;
+mod attribute;
+mod call;
+mod call_graph;
+mod compiler_builtin;
+mod conditional;
+mod conversion;
+mod declaration;
+mod expression;
+mod function;
+mod initializer;
+mod kernel;
+mod operator;
+mod overload;
+mod scope;
+mod statement;
+mod switch;
+mod tagged;
+mod type_name;
+
+use oclc_grammar::ast::{self, Item, PragmaKind};
+use oclc_source::{Context, Diagnostic, Span, Symbol};
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
+
+pub use overload::Resolution;
+use scope::{Meaning, Scopes};
+
+use crate::Options;
+use crate::builtin::Library;
+use crate::tree::{Expr, ExprId, ExprKind, FunctionId, Program, VariableId};
+use crate::types::{Qualified, Type};
+
+/// Checks one translation unit: the user's program, or a piece of the builtin library.
+pub struct Checker<'a> {
+    pub context: &'a mut Context,
+    pub options: &'a Options,
+    pub program: &'a mut Program,
+    pub library: &'a mut Library,
+    /// The unit is library code. It may use every type, and gets no warnings.
+    pub in_library: bool,
+    unit: &'a ast::TranslationUnit,
+    scopes: Scopes,
+    /// The functions of each name, also those declared only within a block.
+    overloads: FxHashMap<Symbol, SmallVec<[FunctionId; 2]>>,
+    /// The names that the unit defines functions for, anywhere.
+    defined_names: FxHashSet<Symbol>,
+    /// The program-scope variables, also those declared only within a block.
+    linked_variables: FxHashMap<Symbol, VariableId>,
+    /// Uses of `extern` variables that had no definition yet.
+    early_uses: Vec<(VariableId, Span)>,
+    strings: FxHashMap<Box<[u8]>, VariableId>,
+    /// The functions that the unit defines, in order.
+    defined: Vec<FunctionId>,
+    /// The state of the function being checked.
+    body: function::Body,
+    may_contract: bool,
+    half_enabled: bool,
+    /// A constant's initialiser is being checked, so compound literals are constants too.
+    in_static_initializer: bool,
+}
+
+/// Checks the user's program. The result is fit to lower only if no error was reported.
+pub fn check_program(
+    unit: &ast::TranslationUnit,
+    context: &mut Context,
+    options: &Options,
+    library: &mut Library,
+) -> Program {
+    let mut program = Program::default();
+    let mut checker = Checker::new(unit, context, options, &mut program, library);
+    checker.items();
+    checker.check_call_graph();
+    checker.check_variables_defined();
+    program
+}
+
+impl<'a> Checker<'a> {
+    fn new(
+        unit: &'a ast::TranslationUnit,
+        context: &'a mut Context,
+        options: &'a Options,
+        program: &'a mut Program,
+        library: &'a mut Library,
+    ) -> Self {
+        let defined_names = unit.items.iter().filter_map(|item| match item {
+            Item::Function(definition) => definition.declarator.name.map(|name| name.symbol),
+            _ => None,
+        });
+        Checker {
+            context,
+            options,
+            program,
+            library,
+            in_library: false,
+            unit,
+            scopes: Scopes::default(),
+            overloads: FxHashMap::default(),
+            defined_names: defined_names.collect(),
+            linked_variables: FxHashMap::default(),
+            early_uses: Vec::new(),
+            strings: FxHashMap::default(),
+            defined: Vec::new(),
+            body: function::Body::default(),
+            may_contract: true,
+            half_enabled: false,
+            in_static_initializer: false,
+        }
+    }
+
+    /// Checks library code in a scope of its own, in which `type_names` are typedef names, and
+    /// gives the functions that it defines, in order. May be called in the middle of any check.
+    pub fn check_library(
+        &mut self,
+        unit: &ast::TranslationUnit,
+        type_names: &[(Symbol, Qualified)],
+    ) -> Vec<FunctionId> {
+        let mut nested = Checker::new(unit, self.context, self.options, self.program, self.library);
+        nested.in_library = true;
+        for &(name, ty) in type_names {
+            nested.scopes.ordinary.bind(name, Meaning::Typedef(ty), Span::NONE);
+        }
+        nested.items();
+        nested.defined
+    }
+
+    fn items(&mut self) {
+        let unit = self.unit;
+        for item in &unit.items {
+            match item {
+                Item::Declaration(id) => self.declaration(&unit[*id], &mut Vec::new()),
+                Item::Function(definition) => self.function_definition(definition),
+                Item::StaticAssert(assertion) => self.static_assert(assertion),
+                Item::Pragma(pragma) => self.pragma(pragma),
+            }
+            if self.context.diagnostics.is_full() {
+                break;
+            }
+        }
+    }
+
+    fn pragma(&mut self, pragma: &ast::Pragma) {
+        match pragma.kind {
+            PragmaKind::FpContract(state) => self.may_contract = state.unwrap_or(true),
+            PragmaKind::Extension { name, enable } => match self.name(name.symbol) {
+                "all" if enable => {
+                    self.warn("ignored-pragmas", name.span, "'all' can only be disabled");
+                }
+                "all" => self.half_enabled = false,
+                extension if !self.options.has_extension(extension) && !self.in_library => {
+                    let message = format!("unknown or unsupported OpenCL extension '{extension}'");
+                    let known = oclc_source::did_you_mean(extension, &self.options.extensions);
+                    let warning = Diagnostic::warning("ignored-pragmas", name.span, message);
+                    self.report(warning.with_suggestion(known));
+                }
+                "cl_khr_fp16" => self.half_enabled = enable,
+                _ => {}
+            },
+        }
+    }
+
+    pub fn name(&self, symbol: Symbol) -> &str {
+        &self.context.names[symbol]
+    }
+
+    /// The type as messages write it, without quotes.
+    pub fn spell(&self, ty: impl Into<Qualified>) -> String {
+        self.program.types.spell(ty, &self.context.names)
+    }
+
+    pub fn ty(&self, expr: ExprId) -> Type {
+        self.program.exprs[expr].ty
+    }
+
+    pub fn span(&self, expr: ExprId) -> Span {
+        self.program.exprs[expr].span
+    }
+
+    pub fn report(&mut self, diagnostic: Diagnostic) {
+        if !self.in_library || diagnostic.severity == oclc_source::Severity::Error {
+            self.context.diagnostics.report(diagnostic);
+        }
+    }
+
+    pub fn error(&mut self, span: Span, message: impl Into<String>) {
+        self.report(Diagnostic::error(span, message));
+    }
+
+    /// `name` is clang's name for the warning, without `-W`.
+    pub fn warn(&mut self, name: &'static str, span: Span, message: impl Into<String>) {
+        self.report(Diagnostic::warning(name, span, message));
+    }
+
+    /// Warns about what happens at run time, unless the code cannot run.
+    fn warn_if_reachable(&mut self, name: &'static str, span: Span, message: impl Into<String>) {
+        if !self.body.is_dead {
+            self.warn(name, span, message);
+        }
+    }
+
+    /// Reports an error and gives an expression of the error type.
+    pub fn fail(&mut self, span: Span, message: impl Into<String>) -> ExprId {
+        self.fail_with(Diagnostic::error(span, message))
+    }
+
+    pub fn fail_with(&mut self, diagnostic: Diagnostic) -> ExprId {
+        let span = diagnostic.span;
+        self.report(diagnostic);
+        self.erroneous(span)
+    }
+
+    /// An expression of the error type, for a fault that has been reported.
+    pub fn erroneous(&mut self, span: Span) -> ExprId {
+        self.program.exprs.push(Expr { kind: ExprKind::Error, ty: Type::Error, lvalue: None, span })
+    }
+
+    /// Adds a value, or the constant that it comes to if its operands are constants.
+    pub fn value_node(&mut self, kind: ExprKind, ty: Type, span: Span) -> ExprId {
+        let id = self.program.exprs.push(Expr { kind, ty, lvalue: None, span });
+        self.program.fold(id);
+        id
+    }
+
+    fn lvalue_node(&mut self, kind: ExprKind, ty: Qualified, span: Span) -> ExprId {
+        self.program.exprs.push(Expr { kind, ty: ty.ty, lvalue: Some(ty.qualifiers), span })
+    }
+
+    /// A constant of an integer or pointer type, wrapped to fit.
+    pub fn integer_node(&mut self, value: i128, ty: Type, span: Span) -> ExprId {
+        let bits = value as u64 & self.program.types.ir_lane(ty).mask();
+        self.value_node(ExprKind::Constant(bits), ty, span)
+    }
+}

@@ -1,0 +1,200 @@
+//! Arithmetic, comparisons and conversions, lane by lane.
+
+use oclc_ir::{self as ir, Op, Value, Values};
+
+use super::Lowering;
+use crate::builtin;
+use crate::tree::{BinaryOp, ExprId, ExprKind};
+use crate::types::{Scalar, Type};
+
+impl Lowering<'_> {
+    fn lane_of(&self, id: ExprId) -> Scalar {
+        self.program.exprs[id].ty.lane().expect("arithmetic is on scalars and vectors")
+    }
+
+    pub(super) fn binary(
+        &mut self,
+        op: BinaryOp,
+        left: ExprId,
+        right: ExprId,
+        may_contract: bool,
+    ) -> Values {
+        let lane = self.lane_of(left);
+        if may_contract
+            && lane.is_float()
+            && matches!(op, BinaryOp::Add | BinaryOp::Sub)
+            && let Some(fused) = self.contracted(op == BinaryOp::Sub, left, right)
+        {
+            return fused;
+        }
+        let (left, right) = self.operands(left, right);
+        left.into_iter().zip(right).map(|(a, b)| self.binary_lane(op, lane, a, b)).collect()
+    }
+
+    fn binary_lane(&mut self, op: BinaryOp, lane: Scalar, left: Value, mut right: Value) -> Value {
+        let by_type = |float, signed, unsigned| match lane {
+            _ if lane.is_float() => float,
+            _ if lane.is_signed() => signed,
+            _ => unsigned,
+        };
+        let by_sign = |signed, unsigned| if lane.is_signed() { signed } else { unsigned };
+        let ir_op = match op {
+            BinaryOp::Div if lane.is_float() => {
+                return builtin::lower_division(self, lane, left, right);
+            }
+            BinaryOp::Add => by_type(Op::FAdd, Op::Add, Op::Add),
+            BinaryOp::Sub => by_type(Op::FSub, Op::Sub, Op::Sub),
+            BinaryOp::Mul => by_type(Op::FMul, Op::Mul, Op::Mul),
+            BinaryOp::Div => by_sign(Op::SDiv, Op::UDiv),
+            BinaryOp::Rem => by_sign(Op::SRem, Op::URem),
+            BinaryOp::Shl => Op::Shl,
+            BinaryOp::Shr => by_sign(Op::AShr, Op::LShr),
+            BinaryOp::BitAnd => Op::And,
+            BinaryOp::BitOr => Op::Or,
+            BinaryOp::BitXor => Op::Xor,
+            _ => panic!("'{}' is not arithmetic", op.spelling()),
+        };
+        if matches!(op, BinaryOp::Shl | BinaryOp::Shr) {
+            // OpenCL takes the count modulo the width.
+            let mask = u64::from(lane.ir().bits() - 1);
+            right = match self.builder.as_constant(right) {
+                Some(count) => self.builder.constant(lane.ir(), count & mask),
+                None => self.builder.binary_constant(Op::And, right, mask),
+            };
+        }
+        self.builder.binary(ir_op, left, right)
+    }
+
+    /// A sum or difference as a `Mad`, if an operand is a product. The left one goes first.
+    fn contracted(&mut self, subtracts: bool, left: ExprId, right: ExprId) -> Option<Values> {
+        let factors = |id: ExprId| match self.program.exprs[id].kind {
+            ExprKind::Binary { op: BinaryOp::Mul, left, right, .. } => Some((left, right)),
+            _ => None,
+        };
+        let (mut a, b, mut addend);
+        let negated = if let Some((x, y)) = factors(left) {
+            (a, b, addend) = (self.value(x), self.value(y), self.value(right));
+            &mut addend
+        } else {
+            let (x, y) = factors(right)?;
+            let early = (!self.is_old_value(left)).then(|| self.value(left));
+            (a, b) = (self.value(x), self.value(y));
+            addend = early.unwrap_or_else(|| self.value(left));
+            &mut a
+        };
+        if subtracts {
+            negated.iter_mut().for_each(|lane| *lane = self.negate(*lane));
+        }
+        let ty = self.lane_of(left).ir();
+        Some(
+            (0..a.len())
+                .map(|lane| self.builder.emit(Op::Mad, ty, &[a[lane], b[lane], addend[lane]]))
+                .collect(),
+        )
+    }
+
+    pub(super) fn negate(&mut self, value: Value) -> Value {
+        let ty = self.builder.ty(value);
+        if ty.is_float() {
+            return self.builder.unary(Op::FNeg, value);
+        }
+        let zero = self.builder.constant(ty, 0);
+        self.builder.binary(Op::Sub, zero, value)
+    }
+
+    /// Gives a `Bool` for each lane.
+    pub(super) fn comparison(&mut self, op: BinaryOp, left: ExprId, right: ExprId) -> Values {
+        let lane = self.lane_of(left);
+        let [float, signed, unsigned] = match op {
+            BinaryOp::Lt | BinaryOp::Gt => [Op::FLt, Op::SLt, Op::ULt],
+            BinaryOp::Le | BinaryOp::Ge => [Op::FLe, Op::SLe, Op::ULe],
+            BinaryOp::Eq => [Op::FEq, Op::Eq, Op::Eq],
+            BinaryOp::Ne => [Op::FNe, Op::Ne, Op::Ne],
+            _ => panic!("'{}' is not a comparison", op.spelling()),
+        };
+        let integer = if lane.is_signed() { signed } else { unsigned };
+        let ir_op = if lane.is_float() { float } else { integer };
+        let (mut left, mut right) = self.operands(left, right);
+        if matches!(op, BinaryOp::Gt | BinaryOp::Ge) {
+            (left, right) = (right, left);
+        }
+        left.into_iter().zip(right).map(|(a, b)| self.builder.binary(ir_op, a, b)).collect()
+    }
+
+    pub(super) fn is_nonzero(&mut self, value: Value) -> Value {
+        match self.builder.ty(value) {
+            ir::Type::BOOL => value,
+            ty if ty.is_float() => self.builder.binary_constant(Op::FNe, value, 0),
+            ty => {
+                let bits = self.builder.reinterpret(value, ty.scalar().into());
+                self.builder.binary_constant(Op::Ne, bits, 0)
+            }
+        }
+    }
+
+    pub(super) fn conversion(&mut self, value: ExprId, to: Type) -> Values {
+        match to {
+            Type::Void => {
+                self.discard(value);
+                Values::new()
+            }
+            Type::BOOL => self.truths(value),
+            _ => {
+                let from = self.program.exprs[value].ty;
+                self.value(value)
+                    .into_iter()
+                    .map(|lane| self.convert_lane(lane, from, to))
+                    .collect()
+            }
+        }
+    }
+
+    /// Converts one lane as a C cast between the lane types of `from` and `to` does.
+    pub fn convert_lane(&mut self, value: Value, from: Type, to: Type) -> Value {
+        let (source, target) = (self.builder.ty(value), self.program.types.ir_lane(to));
+        let is_signed = |ty: Type| ty.lane().is_some_and(Scalar::is_signed);
+        let op = match (source, target) {
+            _ if source == target => return value,
+            (_, ir::Type::BOOL) => return self.is_nonzero(value),
+            (ir::Type::Ptr(_), ir::Type::Ptr(_)) => Op::PtrCast,
+            (ir::Type::Ptr(_), _) => {
+                let bits = self.builder.reinterpret(value, ir::Type::I64);
+                return self.builder.resize(bits, target, false);
+            }
+            (_, ir::Type::Ptr(_)) => {
+                let bits = self.builder.resize(value, ir::Type::I64, is_signed(from));
+                return self.builder.reinterpret(bits, target);
+            }
+            _ if source.is_float() && target.is_float() => Op::FConvert,
+            // Going through an `int` is what processors do with a value that is out of range.
+            _ if source.is_float() && target.bits() < 32 => {
+                let wide = self.builder.emit(Op::FToS, ir::Type::I32, &[value]);
+                return self.builder.resize(wide, target, true);
+            }
+            _ if source.is_float() && is_signed(to) => Op::FToS,
+            _ if source.is_float() => Op::FToU,
+            _ if !target.is_float() => return self.builder.resize(value, target, is_signed(from)),
+            (ir::Type::BOOL, _) => {
+                let (one, zero) =
+                    (self.builder.float(target, 1.0), self.builder.float(target, 0.0));
+                return self.builder.select(value, one, zero);
+            }
+            _ if is_signed(from) => Op::SToF,
+            _ => Op::UToF,
+        };
+        self.builder.emit(op, target, &[value])
+    }
+
+    pub(super) fn reinterpretation(&mut self, value: ExprId, to: Type) -> Values {
+        let mut pieces = self.value(value);
+        if pieces.len() == 3 {
+            let lane = self.builder.ty(pieces[0]);
+            pieces.push(self.builder.constant(lane, 0));
+        }
+        let lane = self.program.types.ir_lane(to);
+        let offsets = (0..u32::from(to.lanes())).map(|index| index * lane.size_bytes());
+        offsets
+            .map(|offset_bytes| self.builder.extract_bytes(&pieces, offset_bytes, lane))
+            .collect()
+    }
+}

@@ -1,0 +1,172 @@
+//! Lowers the typed tree to the IR.
+//!
+//! Requires: the program has no errors.
+//! Ensures: the module holds the kernels and exactly the functions and globals that they reach.
+//!
+//! A scalar or vector is one IR value per lane, and a `bool` is an IR `Bool`. An aggregate is
+//! always in memory. It is passed as a private pointer to the caller's copy, and returned through
+//! a private pointer that comes before the other parameters.
+
+mod aggregate;
+mod arithmetic;
+mod expression;
+mod global;
+mod place;
+mod statement;
+mod switch;
+
+use oclc_ir::{self as ir, Builder, FuncId, Location, Mark, Module, Value, Values};
+use oclc_source::{Interner, Span};
+use rustc_hash::FxHashMap;
+
+use crate::Options;
+use crate::builtin::Library;
+use crate::tree::{FunctionId, LabelId, Program, VariableId};
+use crate::types::{Space, Type};
+pub use place::Memory;
+use place::Place;
+
+/// Lowers one function after another into a module.
+pub struct Lowering<'a> {
+    pub program: &'a Program,
+    pub options: &'a Options,
+    pub library: &'a Library,
+    /// Builds the current function.
+    pub builder: Builder,
+    names: &'a Interner,
+    module: Module,
+    functions: FxHashMap<FunctionId, FuncId>,
+    globals: FxHashMap<VariableId, ir::Global>,
+    /// What has an id in the module but no contents yet.
+    pending_functions: Vec<FunctionId>,
+    pending_globals: Vec<VariableId>,
+    frame: Frame,
+}
+
+/// The state of the current function.
+#[derive(Default)]
+struct Frame {
+    variables: FxHashMap<VariableId, Place>,
+    marks: FxHashMap<LabelId, Mark>,
+    /// Where a record result goes.
+    result: Option<Memory>,
+    break_target: ir::Target,
+    continue_target: ir::Target,
+    /// The targets of the enclosing updates, each with its old value once that is read.
+    updates: Vec<(Place, Values)>,
+    has_goto: bool,
+    in_library: bool,
+}
+
+pub fn lower_program(
+    program: &Program,
+    names: &Interner,
+    options: &Options,
+    library: &Library,
+) -> Module {
+    let mut lowering = Lowering {
+        program,
+        options,
+        library,
+        builder: Builder::new(ir::Function::default()),
+        names,
+        module: Module::default(),
+        functions: FxHashMap::default(),
+        globals: FxHashMap::default(),
+        pending_functions: Vec::new(),
+        pending_globals: Vec::new(),
+        frame: Frame::default(),
+    };
+    for (kernel, signature) in &program.kernels {
+        let function = lowering.function_id(*kernel);
+        lowering.module.kernels.push(ir::Kernel { function, signature: signature.clone() });
+    }
+    while let Some(function) = lowering.pending_functions.pop() {
+        lowering.function(function);
+    }
+    while let Some(variable) = lowering.pending_globals.pop() {
+        lowering.fill_global(variable);
+    }
+    lowering.module
+}
+
+impl Lowering<'_> {
+    /// Calls a function that returns no record. Arguments and results are lists of lanes.
+    pub fn call(&mut self, function: FunctionId, arguments: &[Value]) -> Values {
+        let callee = self.function_id(function);
+        let result_types = self.result_types(function);
+        self.builder.call(callee, arguments, &result_types)
+    }
+
+    /// The IR type of each lane of a value. `void` has none.
+    pub fn lane_types(&self, ty: Type) -> Vec<ir::Type> {
+        match self.program.types.ir_lane(ty) {
+            ir::Type::Void => Vec::new(),
+            lane => vec![lane; ty.lanes().into()],
+        }
+    }
+
+    fn result_types(&self, function: FunctionId) -> Vec<ir::Type> {
+        let result = self.program.types[self.program.functions[function].prototype].result;
+        if result.is_aggregate() { Vec::new() } else { self.lane_types(result) }
+    }
+
+    fn function_id(&mut self, function: FunctionId) -> FuncId {
+        *self.functions.entry(function).or_insert_with(|| {
+            self.pending_functions.push(function);
+            self.module.functions.push(ir::Function::default())
+        })
+    }
+
+    fn function(&mut self, id: FunctionId) {
+        let program = self.program;
+        let function = &program.functions[id];
+        let definition = function.definition.as_ref().expect("a called function is defined");
+        let in_library = definition.in_library;
+        self.frame = Frame { has_goto: definition.has_goto, in_library, ..Frame::default() };
+        self.builder = Builder::new(ir::Function::new(&self.names[function.name]));
+        self.locate(function.span);
+        self.builder.func.location = self.builder.location;
+        self.builder.inline = function.inline;
+        self.builder.results = self.result_types(id);
+
+        let result = program.types[function.prototype].result;
+        if result.is_aggregate() {
+            let pointer = self.builder.new_param(ir::Type::Ptr(Space::Private));
+            self.frame.result = Some(self.memory_at(pointer, result.into()));
+        }
+        for &parameter in &definition.parameters {
+            self.parameter(parameter);
+        }
+        self.statement(definition.body);
+
+        let results = self.undefined_results();
+        let builder = std::mem::replace(&mut self.builder, Builder::new(ir::Function::default()));
+        self.module.functions[self.functions[&id]] = builder.finish(&results);
+    }
+
+    fn parameter(&mut self, id: VariableId) {
+        let ty = self.program.variables[id].ty;
+        let lanes: Values =
+            self.lane_types(ty.ty).into_iter().map(|lane| self.builder.new_param(lane)).collect();
+        if ty.ty.is_aggregate() {
+            let copy = self.memory_at(lanes[0], ty);
+            self.frame.variables.insert(id, Place::Memory(copy));
+        } else {
+            self.bind_or_store(id, lanes);
+        }
+    }
+
+    /// What a function gives when it ends without returning a value.
+    fn undefined_results(&mut self) -> Values {
+        let types = self.builder.results.clone();
+        types.into_iter().map(|ty| self.builder.undefined(ty)).collect()
+    }
+
+    /// Gives the next instructions this place. Library code takes the place of its call instead.
+    fn locate(&mut self, span: Span) {
+        if !self.frame.in_library {
+            self.builder.location = Location(span.start.raw());
+        }
+    }
+}

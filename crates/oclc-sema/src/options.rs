@@ -1,0 +1,50 @@
+//! What the build options and the device change about the language.
+
+/// A version of OpenCL C, as `-cl-std=` names it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum LanguageVersion {
+    V1_0,
+    V1_1,
+    #[default]
+    V1_2,
+    V2_0,
+    V3_0,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Options {
+    pub version: LanguageVersion,
+    /// The extensions that the device has. `cl_khr_fp64` and `cl_khr_fp16` allow their types.
+    pub extensions: Vec<String>,
+    /// A pointer without an address space is generic, not private.
+    pub generic_address_space: bool,
+    /// `-cl-single-precision-constant`.
+    pub single_precision_constant: bool,
+    /// `-cl-fast-relaxed-math` or `-cl-unsafe-math-optimizations`.
+    pub relaxed_math: bool,
+    /// `-cl-fp32-correctly-rounded-divide-sqrt`.
+    pub correctly_rounded_divide_sqrt: bool,
+    /// Also give the warnings that clang keeps for `-Wall`, such as for an unused variable. A
+    /// program that builds elsewhere with `-Werror` may fail with these.
+    pub extra_warnings: bool,
+}
+
+impl Options {
+    pub fn has_extension(&self, name: &str) -> bool {
+        self.extensions.iter().any(|extension| extension == name)
+    }
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Options {
+            version: LanguageVersion::default(),
+            extensions: vec!["cl_khr_fp16".into(), "cl_khr_fp64".into()],
+            generic_address_space: false,
+            single_precision_constant: false,
+            relaxed_math: false,
+            correctly_rounded_divide_sqrt: false,
+            extra_warnings: true,
+        }
+    }
+}
