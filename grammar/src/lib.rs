@@ -57,3 +57,25 @@ pub fn parse_snippet(context: &mut Context, snippet: &Snippet) -> Option<ast::Tr
     let type_names = snippet.type_names.iter().map(|name| context.names.intern(name)).collect();
     parse_with_type_names(context, tokens, type_names)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_snippet_has_only_its_own_macros_and_type_names() {
+        let mut context = Context::default();
+        let first = Snippet {
+            name: "first",
+            text: "#define x ?\nT y = TWICE(FLT_MAX);",
+            type_names: &["T"],
+            defines: &[("TWICE(a)", "a + a")],
+        };
+        assert!(parse_snippet(&mut context, &first).is_some());
+        let second = Snippet { name: "second", text: "int x; T y;", ..Snippet::default() };
+        assert!(parse_snippet(&mut context, &second).is_none());
+        let [error] = context.diagnostics.as_slice() else { panic!("{:?}", context.diagnostics) };
+        assert_eq!(error.message, "unknown type name 'T'");
+        assert!(context.sources.is_in_library(error.span.start));
+    }
+}

@@ -52,17 +52,24 @@ pub(crate) enum Role {
     Quoted(u32),
 }
 
-#[derive(Clone, Default)]
+/// A name that is or was a macro.
 struct Entry {
     meaning: Option<Macro>,
-    /// The predefined macros have been searched for this name.
-    is_known: bool,
     is_active: bool,
 }
 
-/// What each name means, indexed by symbol.
+/// The slot of a name that has not been looked for among the predefined macros.
+const UNSEEN: u32 = u32::MAX;
+
+/// The slot of a name that has never been a macro.
+const PLAIN: u32 = u32::MAX - 1;
+
+/// What each name means.
 #[derive(Default)]
 pub(crate) struct MacroTable {
+    /// For each symbol, [`UNSEEN`], [`PLAIN`] or the index of its entry. A small snippet shares the
+    /// symbols of a large program, so this must be cheap to fill.
+    slots: Vec<u32>,
     entries: Vec<Entry>,
     /// What `#pragma push_macro` saved.
     pub saved: FxHashMap<Symbol, Vec<Option<Macro>>>,
@@ -70,27 +77,44 @@ pub(crate) struct MacroTable {
 
 impl MacroTable {
     #[inline]
-    fn entry(&mut self, name: Symbol) -> &mut Entry {
-        if name.index() >= self.entries.len() {
-            self.entries.resize(name.index() + 64, Entry::default());
-        }
-        &mut self.entries[name.index()]
+    fn slot(&self, name: Symbol) -> u32 {
+        self.slots.get(name.index()).copied().unwrap_or(UNSEEN)
+    }
+
+    #[inline]
+    fn entry(&self, name: Symbol) -> Option<&Entry> {
+        self.entries.get(self.slot(name) as usize)
+    }
+
+    #[inline]
+    fn entry_mut(&mut self, name: Symbol) -> Option<&mut Entry> {
+        let slot = self.slot(name);
+        self.entries.get_mut(slot as usize)
     }
 
     pub fn set(&mut self, name: Symbol, meaning: Option<Macro>) {
-        let entry = self.entry(name);
-        entry.meaning = meaning;
-        entry.is_known = true;
+        if let Some(entry) = self.entry_mut(name) {
+            entry.meaning = meaning;
+            return;
+        }
+        self.slots.resize(self.slots.len().max(name.index() + 1), UNSEEN);
+        self.slots[name.index()] = PLAIN;
+        if meaning.is_some() {
+            self.slots[name.index()] = self.entries.len() as u32;
+            self.entries.push(Entry { meaning, is_active: false });
+        }
     }
 
     #[inline]
     pub fn is_active(&self, name: Symbol) -> bool {
-        self.entries.get(name.index()).is_some_and(|entry| entry.is_active)
+        self.entry(name).is_some_and(|entry| entry.is_active)
     }
 
     #[inline]
     pub fn set_active(&mut self, name: Symbol, is_active: bool) {
-        self.entry(name).is_active = is_active;
+        if let Some(entry) = self.entry_mut(name) {
+            entry.is_active = is_active;
+        }
     }
 }
 
@@ -115,11 +139,11 @@ impl Definition {
 impl Preprocessor<'_> {
     #[inline]
     pub fn lookup(&mut self, name: Symbol) -> Option<&Macro> {
-        if !self.macros.entry(name).is_known {
+        if self.macros.slot(name) == UNSEEN {
             let meaning = self.predefined_macro(name);
             self.macros.set(name, meaning);
         }
-        self.macros.entries[name.index()].meaning.as_ref()
+        self.macros.entry(name)?.meaning.as_ref()
     }
 
     /// Makes a predefined macro when its name is first seen.

@@ -39,7 +39,8 @@ impl<'a> Files<'a> for NamedFiles<'a> {
     }
 
     fn line_number(&'a self, (id, _): NamedFile<'a>, index: usize) -> Result<usize, Error> {
-        Ok(self.0.file(id).presumed(index).1 as usize)
+        // `#line 0` is in use, but codespan-reporting panics on that number.
+        Ok(self.0.file(id).presumed(index).1.max(1) as usize)
     }
 
     fn line_range(&'a self, (id, _): NamedFile<'a>, index: usize) -> Result<Range<usize>, Error> {

@@ -13,11 +13,19 @@ __LINE__ __FILE__
 # 7 "marker.cl" 1 3
 __LINE__
 #warning renumbered
+#line 0
+#warning zero
 // ---- expected
 warning: renumbered [-W#warnings]
   ┌─ marker.cl:8:2
   │
 8 │ #warning renumbered
+  │  ^^^^^^^
+
+warning: zero [-W#warnings]
+  ┌─ marker.cl:1:2
+  │
+1 │ #warning zero
   │  ^^^^^^^
 
 #line 1 "preprocess/lines.cl"
