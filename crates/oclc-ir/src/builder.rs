@@ -214,6 +214,22 @@ impl Builder {
         self.reinterpret(joined.expect("the pieces must cover the bytes"), ty)
     }
 
+    /// Overwrites the bits of `word` from bit `shift` on with the narrower integer `part`.
+    pub fn insert_bits(&mut self, word: Value, part: Value, shift: Value) -> Value {
+        let (keep, bits) = self.field_masks(part, shift);
+        let kept = self.binary(Op::And, word, keep);
+        self.binary(Op::Or, kept, bits)
+    }
+
+    /// What to "and" and then to "or" a word of `shift`'s type with, to put `part` at that bit.
+    pub fn field_masks(&mut self, part: Value, shift: Value) -> (Value, Value) {
+        let word_type = self.ty(shift);
+        let ones = self.func.constant(word_type, self.func.ty(part).mask());
+        let field = self.binary(Op::Shl, ones, shift);
+        let wide = self.resize(part, word_type, false);
+        (self.not(field), self.binary(Op::Shl, wide, shift))
+    }
+
     /// Moves a pointer by a constant.
     pub fn offset(&mut self, pointer: Value, offset_bytes: u64) -> Value {
         if offset_bytes == 0 {

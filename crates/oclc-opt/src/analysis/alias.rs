@@ -1,0 +1,123 @@
+//! Which memory accesses can touch the same bytes.
+
+use oclc_ir::*;
+
+/// The object that a pointer was derived from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Object {
+    /// A slot or a global.
+    Named(Leaf),
+    Argument { index: u32, distinct: bool },
+    Unknown,
+}
+
+/// The bytes that an access touches.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Place {
+    space: Space,
+    object: Object,
+    /// The access starts `offset_bytes` after this pointer.
+    pub base: Value,
+    pub offset_bytes: i64,
+    pub ty: Type,
+}
+
+/// Longer chains of pointer arithmetic are not followed to their object.
+const MAX_STEPS: usize = 16;
+
+impl Place {
+    /// The place of a load, a store or an atomic.
+    pub fn of(func: &Function, access: Value) -> Place {
+        let pointer = func.inst(access).args[0];
+        let (base, offset_bytes) = match func.def(pointer) {
+            Some((Op::PtrAdd, &[base, offset])) => {
+                func.as_constant(offset).map_or((pointer, 0), |offset| (base, offset as i64))
+            }
+            _ => (pointer, 0),
+        };
+        let (space, ty) = (func.ty(pointer).space(), func.accessed_type(access));
+        Place { space, object: object_of(func, base), base, offset_bytes, ty }
+    }
+
+    /// Whether a store to one of the places can change the other.
+    pub fn may_overlap(&self, other: &Place) -> bool {
+        let spaces = [self.space, other.space];
+        if spaces.contains(&Space::Constant)
+            || self.space != other.space && !spaces.contains(&Space::Generic)
+        {
+            return false;
+        }
+        if self.base == other.base {
+            let distance = other.offset_bytes.wrapping_sub(self.offset_bytes);
+            return -i64::from(other.ty.size_bytes()) < distance
+                && distance < i64::from(self.ty.size_bytes());
+        }
+        match (self.object, other.object) {
+            (Object::Unknown, _) | (_, Object::Unknown) => true,
+            (a, b) if a == b => true,
+            (Object::Argument { distinct: a, .. }, Object::Argument { distinct: b, .. }) => !a && !b,
+            _ => false,
+        }
+    }
+}
+
+fn object_of(func: &Function, mut pointer: Value) -> Object {
+    for _ in 0..MAX_STEPS {
+        match (func.as_leaf(pointer), func.def(pointer)) {
+            (Some(leaf @ (Leaf::Slot(_) | Leaf::Global(_))), _) => return Object::Named(leaf),
+            (_, Some((Op::Argument { index, distinct }, _))) => {
+                return Object::Argument { index, distinct };
+            }
+            (_, Some((Op::PtrAdd | Op::PtrCast, args))) => pointer = args[0],
+            _ => break,
+        }
+    }
+    Object::Unknown
+}
+
+/// How a piece of code can change memory, or let other work-items' changes be seen.
+#[derive(Clone, Default)]
+pub struct Effects {
+    stores: Vec<Place>,
+    /// A barrier, a fence, an atomic or a volatile access: shared memory may have changed.
+    synchronises: bool,
+    /// A call, or more stores than are worth listing.
+    unknown: bool,
+}
+
+const MAX_STORES: usize = 64;
+
+impl Effects {
+    pub fn of_stmt(func: &Function, stmt: &Stmt) -> Effects {
+        let mut effects = Effects::default();
+        effects.add(func, stmt);
+        for arm in stmt.arms() {
+            arm.for_each_stmt(&mut |inner| effects.add(func, inner));
+        }
+        effects
+    }
+
+    fn add(&mut self, func: &Function, stmt: &Stmt) {
+        let value = match stmt {
+            Stmt::Inst(value) => *value,
+            Stmt::Call(_) => return self.unknown = true,
+            Stmt::Construct(_) | Stmt::Mark(_) => return,
+        };
+        let op = func.inst(value).op;
+        if matches!(op, Op::Store(_) | Op::Atomic(_)) {
+            self.unknown |= self.stores.len() == MAX_STORES;
+            if !self.unknown {
+                self.stores.push(Place::of(func, value));
+            }
+        }
+        let is_plain_store = matches!(op, Op::Store(access) if !access.volatile);
+        self.synchronises |= op.has_effect() && !is_plain_store;
+    }
+
+    /// Whether the code can make a load of `place` give another value.
+    pub fn may_change(&self, place: &Place) -> bool {
+        let by_others = self.synchronises && place.space != Space::Private;
+        place.space != Space::Constant
+            && (self.unknown || by_others || self.stores.iter().any(|s| s.may_overlap(place)))
+    }
+}

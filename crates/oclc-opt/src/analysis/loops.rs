@@ -1,0 +1,78 @@
+//! Recognises the shapes of loops.
+
+use oclc_ir::*;
+
+use crate::edit::count_exits;
+
+/// An `if` that does nothing on one side and leaves for good on the other.
+pub struct Guard<'a> {
+    pub condition: Value,
+    /// The value of the condition with which control goes on to the next statement.
+    pub passes_if: bool,
+    pub leaving_arm: &'a Region,
+}
+
+impl Guard<'_> {
+    pub fn of(stmt: &Stmt) -> Option<Guard<'_>> {
+        let Stmt::Construct(construct) = stmt else { return None };
+        let Kind::If(condition) = construct.kind else { return None };
+        let own = Target::Break(construct.label);
+        let passes = |arm: &Region| arm.stmts.is_empty() && arm.exit.target == own;
+        let passing = construct.arms.iter().position(passes)?;
+        let leaving_arm = &construct.arms[1 - passing];
+        let leaves = count_exits(std::slice::from_ref(leaving_arm), own) == 0;
+        let guard = Guard { condition, passes_if: passing == 0, leaving_arm };
+        (leaves && construct.results.is_empty()).then_some(guard)
+    }
+}
+
+/// The next values of a loop's parameters, if it continues only at the end of its body.
+pub fn single_back_edge(construct: &Construct) -> Option<&[Value]> {
+    let (back, exit) = (Target::Continue(construct.label), &construct.arms[0].exit);
+    (exit.target == back && count_exits(&construct.arms, back) == 1).then_some(&exit.args)
+}
+
+/// A loop of the shape `for (counter = start; counter < bound; counter += step)`, which may have
+/// other exits too. The bound and the step do not change in the loop.
+pub struct CountedLoop {
+    /// The counter's index among the loop's parameters.
+    pub counter: usize,
+    /// The index in the body of the [`Guard`] that tests the counter. Only pure instructions come
+    /// before it.
+    pub guard: usize,
+    pub bound: Value,
+    pub step: Value,
+    pub signed: bool,
+    /// The test is `<=`.
+    pub inclusive: bool,
+}
+
+impl CountedLoop {
+    pub fn of(func: &Function, construct: &Construct) -> Option<CountedLoop> {
+        let body = &construct.arms[0];
+        let is_pure = |stmt: &Stmt| matches!(stmt, Stmt::Inst(v) if func.inst(*v).op.is_pure());
+        let guard_index = body.stmts.iter().position(|stmt| !is_pure(stmt))?;
+        let guard = Guard::of(&body.stmts[guard_index])?;
+        let (op, &[left, right]) = func.def(guard.condition)? else { return None };
+        let (signed, inclusive) = match op {
+            Op::ULt => (false, false),
+            Op::ULe => (false, true),
+            Op::SLt => (true, false),
+            Op::SLe => (true, true),
+            _ => return None,
+        };
+        let (tested, bound, inclusive) =
+            if guard.passes_if { (left, right, inclusive) } else { (right, left, !inclusive) };
+
+        let params = construct.kind.params();
+        let counter = params.iter().position(|&param| param == tested)?;
+        let step = match func.def(single_back_edge(construct)?[counter])? {
+            (Op::Add, &[a, step]) | (Op::Add, &[step, a]) if a == tested => step,
+            _ => return None,
+        };
+        // Both are visible at the end of the body, so no nested region defines them.
+        let defined_inside = params.iter().chain(body.stmts.iter().flat_map(Stmt::results));
+        let invariant = defined_inside.into_iter().all(|&value| value != bound && value != step);
+        invariant.then_some(CountedLoop { counter, guard: guard_index, bound, step, signed, inclusive })
+    }
+}

@@ -1,0 +1,11 @@
+//! Facts about code that several passes use.
+
+mod alias;
+mod evaluate;
+mod loops;
+mod range;
+
+pub use alias::{Effects, Place};
+pub use evaluate::evaluate;
+pub use loops::{CountedLoop, Guard, single_back_edge};
+pub use range::Range;

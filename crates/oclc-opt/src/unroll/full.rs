@@ -1,0 +1,194 @@
+//! Replaces a loop whose trip count is known with copies of its body.
+//!
+//! Requires: no gotos, and simplified code. Ensures: a chain of blocks that the simplifier folds.
+//!
+//! The trip count comes from running the loop's constant part, so any counter works: `i++`,
+//! `n >>= 1`, `i = (i * 5 + 1) % 16`.
+
+use oclc_ir::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
+
+use crate::Changed;
+use crate::analysis::{Guard, evaluate, single_back_edge};
+use crate::edit::Copier;
+
+/// The statements that an unrolled loop may have.
+const BUDGET: usize = 400;
+/// The budget when unrolling makes indices into a private array constant, which frees the array
+/// to live in registers.
+const PRIVATE_ARRAY_BUDGET: usize = 6_000;
+/// The budget when the source asks for unrolling.
+const REQUESTED_BUDGET: usize = 40_000;
+/// The statements that one run may add to a function.
+const MAX_GROWTH: usize = 100_000;
+const MAX_AUTOMATIC_TRIPS: usize = 128;
+
+pub fn unroll_fully(func: &mut Function) -> Changed {
+    let mut body = std::mem::take(&mut func.body);
+    let mut growth = 0;
+    unroll_in(func, &mut body, &mut growth);
+    func.body = body;
+    growth > 0
+}
+
+fn unroll_in(func: &mut Function, region: &mut Region, growth: &mut usize) {
+    for stmt in &mut region.stmts {
+        let Stmt::Construct(construct) = stmt else { continue };
+        let growth_before = *growth;
+        construct.arms.iter_mut().for_each(|arm| unroll_in(func, arm, growth));
+        // The size of a body that has just grown is known only once it is simplified.
+        if *growth == growth_before
+            && let Some((trips, size)) = plan(func, construct)
+            && *growth + size <= MAX_GROWTH
+        {
+            unroll(func, construct, trips);
+            *growth += size.max(1);
+        }
+    }
+}
+
+/// How often the body starts, and the unrolled size, if unrolling is possible and worthwhile.
+fn plan(func: &Function, construct: &Construct) -> Option<(usize, usize)> {
+    let Kind::Loop { unroll, .. } = construct.kind else { return None };
+    let body = &construct.arms[0];
+    let slice = ConstantSlice::of(func, construct)?;
+    let size = body.size().saturating_sub(slice.steps.len()).max(1);
+    let max_trips = match unroll {
+        Unroll::Never => return None,
+        Unroll::Full => REQUESTED_BUDGET / size,
+        Unroll::By(factor) => (REQUESTED_BUDGET / size).min(factor as usize),
+        Unroll::Auto if slice.indexes_private(func, body) => {
+            (PRIVATE_ARRAY_BUDGET / size).min(MAX_AUTOMATIC_TRIPS)
+        }
+        Unroll::Auto => (BUDGET / size).min(MAX_AUTOMATIC_TRIPS),
+    };
+    // The body starts once more than it completes, to find that the loop is over.
+    let starts = slice.run(func, max_trips.max(1) + 1)?;
+    Some((starts, (starts - 1) * size))
+}
+
+fn unroll(func: &mut Function, construct: &mut Construct, starts: usize) {
+    let Kind::Loop { params, initial, .. } = std::mem::replace(&mut construct.kind, Kind::Block)
+    else {
+        panic!("only loops are unrolled");
+    };
+    let body = std::mem::take(&mut construct.arms[0]);
+    let mut copier = Copier::within_function();
+    let mut current = initial;
+    for _ in 0..starts {
+        let label = func.new_label();
+        copier.bind(&params, &current);
+        copier.redirect(Target::Continue(construct.label), Target::Break(label));
+        let arms = vec![copier.region(func, &body)];
+        current = func.new_bound_like(&params);
+        let copy = Construct { label, kind: Kind::Block, arms, results: current.clone() };
+        construct.arms[0].stmts.push(copy.into());
+    }
+}
+
+enum Step {
+    Compute(Value),
+    Test { condition: Value, passes_if: bool },
+}
+
+/// The part of a loop's body that is constant in every iteration.
+struct ConstantSlice {
+    /// The parameters in the slice, each with its first and its next value.
+    params: Vec<(Value, u64, Value)>,
+    steps: Vec<Step>,
+    members: FxHashSet<Value>,
+}
+
+impl ConstantSlice {
+    fn of(func: &Function, construct: &Construct) -> Option<ConstantSlice> {
+        let next = single_back_edge(construct)?;
+        let starts = construct.kind.params().iter().zip(construct.kind.operands()).zip(next);
+        let mut params: Vec<_> = starts
+            .filter_map(|((&param, &first), &next)| Some((param, func.as_constant(first)?, next)))
+            .collect();
+        // Dropping a parameter can take others with it.
+        while !params.is_empty() {
+            let slice = ConstantSlice::with_params(func, &construct.arms[0], params.clone());
+            params.retain(|&(_, _, next)| slice.knows(func, next));
+            if params.len() == slice.params.len() {
+                let has_test = slice.steps.iter().any(|step| matches!(step, Step::Test { .. }));
+                return has_test.then_some(slice);
+            }
+        }
+        None
+    }
+
+    fn with_params(func: &Function, body: &Region, params: Vec<(Value, u64, Value)>) -> Self {
+        let members = params.iter().map(|param| param.0).collect();
+        let mut slice = ConstantSlice { params, steps: Vec::new(), members };
+        for stmt in &body.stmts {
+            if let Stmt::Inst(value) = *stmt
+                && slice.computes(func, value)
+            {
+                slice.members.insert(value);
+                slice.steps.push(Step::Compute(value));
+            } else if let Some(Guard { condition, passes_if, .. }) = Guard::of(stmt)
+                && slice.knows(func, condition)
+            {
+                slice.steps.push(Step::Test { condition, passes_if });
+            }
+        }
+        slice
+    }
+
+    fn knows(&self, func: &Function, value: Value) -> bool {
+        func.as_constant(value).is_some() || self.members.contains(&value)
+    }
+
+    fn computes(&self, func: &Function, value: Value) -> bool {
+        let Inst { op, args } = func.inst(value);
+        let is_arithmetic = || {
+            let ones = &[1; 4][..args.len()];
+            evaluate(*op, func.ty(value), func.ty(args[0]), ones).is_some()
+        };
+        let all_known = !args.is_empty() && args.iter().all(|&arg| self.knows(func, arg));
+        op.is_pure() && all_known && is_arithmetic()
+    }
+
+    /// Whether the body accesses private memory at an offset that depends on the slice.
+    fn indexes_private(&self, func: &Function, body: &Region) -> bool {
+        let mut dependent = self.members.clone();
+        let mut found = false;
+        body.for_each_inst(|value| {
+            let Inst { op, args } = func.inst(value);
+            if op.accesses_memory() {
+                let is_private = func.ty(args[0]) == Type::Ptr(Space::Private);
+                found |= is_private && dependent.contains(&args[0]);
+            } else if args.iter().any(|arg| dependent.contains(arg)) {
+                dependent.insert(value);
+            }
+        });
+        found
+    }
+
+    /// How often the body starts, if that is at most `limit`.
+    fn run(&self, func: &Function, limit: usize) -> Option<usize> {
+        let mut bits: FxHashMap<Value, u64> = self.params.iter().map(|p| (p.0, p.1)).collect();
+        let read = |bits: &FxHashMap<_, _>, value| func.as_constant(value).unwrap_or_else(|| bits[&value]);
+        for start in 1..=limit {
+            for step in &self.steps {
+                match *step {
+                    Step::Compute(value) => {
+                        let Inst { op, args } = func.inst(value);
+                        let known: SmallVec<[u64; 4]> = args.iter().map(|&a| read(&bits, a)).collect();
+                        bits.insert(value, evaluate(*op, func.ty(value), func.ty(args[0]), &known)?);
+                    }
+                    Step::Test { condition, passes_if } => {
+                        if (read(&bits, condition) != 0) != passes_if {
+                            return Some(start);
+                        }
+                    }
+                }
+            }
+            let next: Vec<_> = self.params.iter().map(|p| (p.0, read(&bits, p.2))).collect();
+            bits.extend(next);
+        }
+        None
+    }
+}
