@@ -5,8 +5,10 @@
 mod build_options;
 mod compile;
 mod depfile;
+mod devices;
 mod failure;
 mod output;
+mod run;
 
 use std::process::ExitCode;
 
@@ -28,6 +30,10 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Run a kernel, and print or save what it writes
+    Run(Box<run::Args>),
+    /// List the Vulkan devices and what each supports
+    Devices,
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -36,6 +42,8 @@ fn main() -> ExitCode {
     let cli = Cli::parse_from(build_options::with_double_dashes(std::env::args_os()));
     match cli.command {
         None => compile::run(&cli.compile),
+        Some(Command::Run(args)) => Format::Auto.conclude(args.run()),
+        Some(Command::Devices) => Format::Auto.conclude(devices::list()),
         Some(Command::Completions { shell }) => Format::Auto.conclude(print_completions(shell)),
     }
 }

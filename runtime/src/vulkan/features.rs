@@ -94,7 +94,7 @@ impl FeatureStructs {
         structs
     }
 
-    pub fn to_features(&mut self) -> Features {
+    pub fn into_features(mut self) -> Features {
         let flags = self.flags().map(|(feature, flag)| (feature, *flag == vk::TRUE));
         let is_present = |feature| !flags.contains(&(feature, false));
         flags.iter().map(|&(feature, _)| feature).filter(|&feature| is_present(feature)).collect()

@@ -151,7 +151,7 @@ fn query_features(raw: &ash::Instance, handle: vk::PhysicalDevice, has: &Extensi
         }
         structs.core = raw.get_physical_device_features(handle);
     }
-    structs.to_features()
+    structs.into_features()
 }
 
 /// The properties beyond Vulkan 1.0. Those that a device does not know stay zero.

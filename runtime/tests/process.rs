@@ -1,0 +1,144 @@
+//! Tests that need a process of their own: its exit, its environment and its memory.
+//!
+//! Each runs this program again, with a scenario's name in an environment variable.
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::path::Path;
+use std::process::{Command, ExitCode, Output};
+use std::sync::atomic::{AtomicIsize, Ordering};
+
+use libtest_mimic::{Arguments, Trial};
+use oclc_runtime::{Buffer, Device, Kernel, Program, Queue, UserEvent, args};
+
+const SCENARIO: &str = "OCLC_TEST_SCENARIO";
+
+fn main() -> ExitCode {
+    match std::env::var(SCENARIO).as_deref() {
+        Ok("open") => {
+            println!("{:?}", Device::new().map(|d| d.target().clone()).map_err(|e| e.to_string()))
+        }
+        Ok("exit") => exit_while_busy(),
+        Ok("launches") => launch_many(),
+        _ => {
+            let tests: [(&str, fn()); 4] = [
+                ("exiting_while_busy_is_quiet", exiting_while_busy_is_quiet),
+                ("memory_stays_flat", memory_stays_flat),
+                ("a_missing_driver_says_what_to_install", a_missing_driver_says_what_to_install),
+                ("probes_are_cached_where_they_can_be", probes_are_cached_where_they_can_be),
+            ];
+            let trial = |(name, test): (&str, fn())| {
+                Trial::test(name, move || {
+                    test();
+                    Ok(())
+                })
+            };
+            return libtest_mimic::run(&Arguments::from_args(), tests.map(trial).into())
+                .exit_code();
+        }
+    }
+    ExitCode::SUCCESS
+}
+
+/// Returns the standard output and error of a scenario that succeeds.
+fn run(scenario: &str, environment: &[(&str, &Path)]) -> (String, String) {
+    let mut command = Command::new(std::env::current_exe().unwrap());
+    command.env(SCENARIO, scenario).env_remove("OCLC_LOG").envs(environment.iter().copied());
+    let Output { status, stdout, stderr } = command.output().unwrap();
+    let (stdout, stderr) = (String::from_utf8(stdout).unwrap(), String::from_utf8(stderr).unwrap());
+    assert!(status.success(), "{status}: {stderr}");
+    (stdout, stderr)
+}
+
+fn set_up(len: usize) -> (Queue, Kernel, Buffer<i32>) {
+    let source = "kernel void increment(global int *a) { a[get_global_id(0)] += 1; }";
+    let device = Device::new().unwrap();
+    let kernel = Program::from_source(&device, source).unwrap().kernel("increment").unwrap();
+    (device.queue(), kernel, device.buffer(len).unwrap())
+}
+
+fn increment(queue: &Queue, kernel: &Kernel, buffer: &Buffer<i32>, times: i32) {
+    for _ in 0..times {
+        // SAFETY: The buffer has an element for each work-item.
+        unsafe { queue.launch(kernel, buffer.len(), &args![buffer]) }.unwrap();
+    }
+}
+
+fn exit_while_busy() {
+    let (queue, kernel, buffer) = set_up(1 << 16);
+    increment(&queue, &kernel, &buffer, 20);
+    queue.flush();
+    let gate = UserEvent::new();
+    let held = queue.enqueue(oclc_runtime::Command::marker(), &[gate.event()]).unwrap();
+    held.on_complete(drop);
+    std::thread::spawn(move || queue.finish());
+    std::process::exit(0);
+}
+
+fn exiting_while_busy_is_quiet() {
+    // Without its cache, Mesa is still compiling when the process exits.
+    for _ in 0..5 {
+        assert_eq!(run("exit", &[("MESA_SHADER_CACHE_DISABLE", "true".as_ref())]).1, "");
+    }
+}
+
+static HEAP_BYTES: AtomicIsize = AtomicIsize::new(0);
+
+struct CountingAllocator;
+
+#[global_allocator]
+static ALLOCATOR: CountingAllocator = CountingAllocator;
+
+// SAFETY: It passes every call on to the system's allocator.
+unsafe impl GlobalAlloc for CountingAllocator {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        HEAP_BYTES.fetch_add(layout.size() as isize, Ordering::Relaxed);
+        // SAFETY: The caller makes the same promises.
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        HEAP_BYTES.fetch_sub(layout.size() as isize, Ordering::Relaxed);
+        // SAFETY: The caller makes the same promises.
+        unsafe { System.dealloc(pointer, layout) }
+    }
+}
+
+/// Prints how much the heap grows over many launches that nothing waits for.
+fn launch_many() {
+    let (queue, kernel, buffer) = set_up(1);
+    increment(&queue, &kernel, &buffer, 20_000);
+    let before = HEAP_BYTES.load(Ordering::Relaxed);
+    increment(&queue, &kernel, &buffer, 80_000);
+    println!("{}", HEAP_BYTES.load(Ordering::Relaxed) - before);
+    assert_eq!(queue.read(&buffer).unwrap(), [100_000]);
+}
+
+fn memory_stays_flat() {
+    // All batches in flight hold less than this, and an event for each launch holds far more.
+    let growth_bytes: isize = run("launches", &[]).0.trim().parse().unwrap();
+    assert!(growth_bytes < 4 << 20, "the heap grew by {growth_bytes} bytes");
+}
+
+fn a_missing_driver_says_what_to_install() {
+    let folder = tempfile::tempdir().unwrap();
+    let missing = folder.path().join("none.json");
+    let (result, _) = run("open", &[("VK_ICD_FILENAMES", &missing), ("VK_DRIVER_FILES", &missing)]);
+    assert!(result.starts_with("Err") && result.contains("mesa-vulkan-drivers"), "{result}");
+}
+
+fn probes_are_cached_where_they_can_be() {
+    let folder = tempfile::tempdir().unwrap();
+    let cache = folder.path().join("new");
+    let open = |cache: &Path| {
+        let (target, log) = run("open", &[("OCLC_CACHE_DIR", cache), ("OCLC_LOG", "1".as_ref())]);
+        (target, log.contains("probed"))
+    };
+    let (target, probed) = open(&cache);
+    assert!(target.starts_with("Ok") && probed, "{target}");
+    assert_eq!(open(&cache), (target.clone(), false));
+
+    let file = std::fs::read_dir(&cache).unwrap().next().unwrap().unwrap().path();
+    std::fs::write(&file, "{ damaged").unwrap();
+    assert_eq!(open(&cache), (target.clone(), true));
+    assert_eq!(open(&file.join("not a folder")), (target, true));
+}
