@@ -97,7 +97,7 @@ T fma(T a, T b, T c) {
         return __ir_fma(a, b, c);
     if (__FAST_RELAXED_MATH)
         return mad(a, b, c);
-    T2 terms = __fma_terms(a, b, c);
+    T2 terms = __fma_terms(a, b, __unflushable(c));
     T result = terms.x + terms.y;
     // With factors and a result above this, no term that matters underflows. Overflow leaves NaN.
     T least = fmin(fmin(fabs(a), fabs(b)), fabs(result));
