@@ -22,6 +22,10 @@ pub struct Options {
     pub single_precision_constant: bool,
     /// `-cl-fast-relaxed-math` or `-cl-unsafe-math-optimizations`.
     pub relaxed_math: bool,
+    /// `-cl-finite-math-only` or `-cl-fast-relaxed-math`.
+    pub finite_math_only: bool,
+    /// `-cl-denorms-are-zero`.
+    pub denorms_are_zero: bool,
     /// `-cl-fp32-correctly-rounded-divide-sqrt`.
     pub correctly_rounded_divide_sqrt: bool,
     /// Also give the warnings that clang keeps for `-Wall`, such as for an unused variable. A
@@ -43,6 +47,8 @@ impl Default for Options {
             generic_address_space: false,
             single_precision_constant: false,
             relaxed_math: false,
+            finite_math_only: false,
+            denorms_are_zero: false,
             correctly_rounded_divide_sqrt: false,
             extra_warnings: true,
         }

@@ -1,62 +1,178 @@
 //! Calls to OpenCL's builtin functions: the hooks that the checker and the lowering use.
+//!
+//! The `oclc-builtins` crate has the signatures and the library's text. A call picks an overload,
+//! checks the library definitions that it needs for its types, and becomes a [`BuiltinCall`].
 
+mod atomic;
+mod check;
+mod convert;
+mod instantiate;
+mod intrinsic;
+mod lanes;
+mod memory;
+
+use oclc_builtins::LibraryName;
 use oclc_grammar::ast::Ident;
-use oclc_ir::{Op, Value, Values};
+use oclc_ir::{self as ir, AtomicOp, Op, Order, Query, Value, Values};
+use oclc_source::Span;
+
+pub use instantiate::{Library, LibraryItem};
 
 use crate::check::Checker;
 use crate::lower::Lowering;
-use crate::tree::ExprId;
+use crate::tree::{ExprId, FunctionId};
 use crate::types::{Scalar, Type};
-
-/// What one compile remembers about the library, such as the functions checked so far.
-#[derive(Debug, Default)]
-pub struct Library {}
 
 /// The typed-tree node of a checked call, in [`crate::tree::ExprKind::Builtin`].
 #[derive(Debug)]
-pub struct BuiltinCall {}
+pub struct BuiltinCall {
+    operation: Operation,
+    /// Converted to the types of the overload's parameters.
+    arguments: Box<[ExprId]>,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Operation {
+    /// Only the arguments' side effects. Any result is undefined.
+    Nothing,
+    /// An IR operation for each lane.
+    Ir(Op),
+    /// A call for each lane.
+    EachLane(FunctionId),
+    /// A call for each lane of a vector, whose result of 1 becomes -1.
+    TestEachLane(FunctionId),
+    /// One call with whole vectors.
+    Whole(FunctionId),
+    Dot,
+    /// Joins the top bits of all lanes with this operation.
+    JoinSigns(Op),
+    Select,
+    Shuffle,
+    Load(memory::Layout),
+    Store(memory::Layout),
+    Query(Query),
+    Barrier,
+    Fence(Order),
+    Atomic(AtomicOp),
+    AtomicInit,
+    CompareExchange,
+}
+
+/// An argument that has been evaluated.
+struct Argument {
+    ty: Type,
+    lanes: Values,
+}
+
+impl Argument {
+    /// The value of a scalar or a pointer.
+    fn value(&self) -> Value {
+        self.lanes[0]
+    }
+
+    /// One lane of a vector. A scalar is the same in every lane.
+    fn lane(&self, index: usize) -> Value {
+        self.lanes[if self.ty.is_vector() { index } else { 0 }]
+    }
+}
+
+/// The library definition of a floating-point `/`.
+const DIVIDE: &str = "__oclc_divide";
 
 /// Whether a name is a builtin function for the code being checked.
-pub fn is_builtin(_checker: &Checker, _name: &str) -> bool {
-    false
+pub fn is_builtin(checker: &Checker, name: &str) -> bool {
+    let is_private = || intrinsic::is_intrinsic(name) || LibraryName::find(name).is_some();
+    (checker.in_library && is_private())
+        || oclc_builtins::is_builtin(name, check::version(checker))
+        || oclc_builtins::missing_family(name).is_some()
 }
 
 /// The names to offer for a misspelt function.
-pub fn names(_checker: &Checker) -> Vec<String> {
-    Vec::new()
+pub fn names(checker: &Checker) -> Vec<String> {
+    oclc_builtins::names(check::version(checker))
 }
 
 /// Checks a call to a name that [`is_builtin`]. The arguments are values (loaded, with arrays
 /// decayed), none has the error type, and none is converted yet. `span` is the whole call.
-pub fn check_call(
-    checker: &mut Checker,
-    name: Ident,
-    _arguments: &[ExprId],
-    _span: oclc_source::Span,
-) -> ExprId {
-    checker.fail(name.span, "this builtin function is not available")
+pub fn check_call(checker: &mut Checker, name: Ident, arguments: &[ExprId], span: Span) -> ExprId {
+    let text = checker.name(name.symbol);
+    if intrinsic::is_intrinsic(text) {
+        intrinsic::check_call(checker, name, arguments, span)
+    } else if text.starts_with("__") {
+        instantiate::check_helper_call(checker, name, arguments, span)
+    } else if let Some(family) = oclc_builtins::missing_family(text) {
+        let message = format!("'{text}' is not supported yet: oclc does not have {family}");
+        checker.fail(name.span, message)
+    } else {
+        check::check_call(checker, name, arguments, span)
+    }
 }
 
 /// The parameter types of each overload of a builtin that could take these arguments, for when
 /// the program adds overloads of its own to the name.
-pub fn candidates(_checker: &mut Checker, _name: Ident, _arguments: &[ExprId]) -> Vec<Vec<Type>> {
-    Vec::new()
+pub fn candidates(checker: &mut Checker, name: Ident, arguments: &[ExprId]) -> Vec<Vec<Type>> {
+    let overloads = check::overloads(checker, name);
+    let lists = overloads.iter().map(|overload| check::parameters(checker, overload, arguments));
+    lists.map(|list| list.to_vec()).collect()
 }
 
 /// Lowers a call whose result has the type `ty`, and gives one value per lane.
-pub fn lower_call(_lowering: &mut Lowering, _call: &BuiltinCall, _ty: Type) -> Values {
-    Values::new()
+pub fn lower_call(lowering: &mut Lowering, call: &BuiltinCall, ty: Type) -> Values {
+    let evaluate = |&id| Argument { ty: lowering.program.exprs[id].ty, lanes: lowering.value(id) };
+    let arguments: Vec<Argument> = call.arguments.iter().map(evaluate).collect();
+
+    let b = &mut lowering.builder;
+    match call.operation {
+        Operation::Nothing => {
+            let types = lowering.lane_types(ty).into_iter();
+            types.map(|lane| lowering.builder.undefined(lane)).collect()
+        }
+        Operation::Ir(op) => lanes::apply_op(lowering, op, &arguments, ty),
+        Operation::EachLane(function) => lanes::call_each(lowering, function, &arguments, ty),
+        Operation::TestEachLane(function) => {
+            let results = lanes::call_each(lowering, function, &arguments, ty);
+            lanes::widen_tests(lowering, results, ty)
+        }
+        Operation::Whole(function) => lanes::call_whole(lowering, function, &arguments, ty),
+        Operation::Dot => one(lanes::dot(b, &arguments[0], &arguments[1])),
+        Operation::JoinSigns(op) => one(lanes::join_signs(b, op, &arguments[0])),
+        Operation::Select => lanes::select(b, &arguments),
+        Operation::Shuffle => lanes::shuffle(b, &arguments),
+        Operation::Load(layout) => memory::load(lowering, layout, &arguments, ty),
+        Operation::Store(layout) => memory::store(lowering, layout, &arguments),
+        Operation::Query(query) => {
+            let first = b.constant(ir::Type::I32, 0);
+            let dimension = arguments.first().map_or(first, Argument::value);
+            let answer = b.emit(Op::Query(query), ir::Type::I64, &[dimension]);
+            one(b.resize(answer, lowering.program.types.ir_lane(ty), false))
+        }
+        Operation::Barrier => atomic::barrier(b, &arguments),
+        Operation::Fence(order) => atomic::fence(b, order, &arguments),
+        Operation::Atomic(op) => atomic::operate(lowering, op, &arguments, ty),
+        Operation::AtomicInit => atomic::initialize(b, &arguments),
+        Operation::CompareExchange => one(atomic::compare_exchange(lowering, &arguments)),
+    }
 }
 
 /// The checker has met a floating `/` that it could not fold, so [`lower_division`] may follow.
-pub fn prepare_division(_checker: &mut Checker, _scalar: Scalar) {}
+pub fn prepare_division(checker: &mut Checker, scalar: Scalar) {
+    if !checker.library.divisions.contains_key(&scalar) {
+        let element = scalar.host_type().expect("a floating-point type is a host type");
+        let bindings = oclc_builtins::Bindings::of(element);
+        if let Some(function) = instantiate::function(checker, DIVIDE, bindings, Span::NONE) {
+            checker.library.divisions.insert(scalar, function);
+        }
+    }
+}
 
 /// Divides one lane.
-pub fn lower_division(
-    lowering: &mut Lowering,
-    _scalar: Scalar,
-    left: Value,
-    right: Value,
-) -> Value {
-    lowering.builder.binary(Op::FDiv, left, right)
+pub fn lower_division(lowering: &mut Lowering, scalar: Scalar, left: Value, right: Value) -> Value {
+    let function = lowering.library.divisions[&scalar];
+    let ty = Type::Scalar(scalar);
+    let arguments = [left, right].map(|value| Argument { ty, lanes: one(value) });
+    lanes::call_each(lowering, function, &arguments, ty)[0]
+}
+
+fn one(value: Value) -> Values {
+    Values::from_slice(&[value])
 }

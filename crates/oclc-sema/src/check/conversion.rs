@@ -290,6 +290,7 @@ impl Checker<'_> {
 
     /// Where a pointer points if its type does not say.
     pub fn default_pointee_space(&self) -> Space {
-        if self.options.generic_address_space { Space::Generic } else { Space::Private }
+        let is_generic = self.options.generic_address_space && !self.in_library;
+        if is_generic { Space::Generic } else { Space::Private }
     }
 }

@@ -32,7 +32,7 @@ pub use overload::Resolution;
 use scope::{Meaning, Scopes};
 
 use crate::Options;
-use crate::builtin::Library;
+use crate::builtin::{Library, LibraryItem};
 use crate::tree::{Expr, ExprId, ExprKind, FunctionId, Program, VariableId};
 use crate::types::{Qualified, Type};
 
@@ -113,20 +113,36 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// Checks library code in a scope of its own, in which `type_names` are typedef names, and
-    /// gives the functions that it defines, in order. May be called in the middle of any check.
+    /// Checks one item of the library in a scope of its own, which starts with `visible`, and gives
+    /// what it declares as `name`. May be called in the middle of any check.
     pub fn check_library(
         &mut self,
         unit: &ast::TranslationUnit,
-        type_names: &[(Symbol, Qualified)],
-    ) -> Vec<FunctionId> {
+        visible: &[(Symbol, LibraryItem)],
+        name: Symbol,
+    ) -> Option<LibraryItem> {
         let mut nested = Checker::new(unit, self.context, self.options, self.program, self.library);
         nested.in_library = true;
-        for &(name, ty) in type_names {
-            nested.scopes.ordinary.bind(name, Meaning::Typedef(ty), Span::NONE);
+        nested.may_contract = false;
+        for &(name, item) in visible {
+            let meaning = match item {
+                LibraryItem::Typedef(ty) => Meaning::Typedef(ty),
+                LibraryItem::Table(variable) => Meaning::Variable(variable),
+                LibraryItem::Function(_) => unreachable!("calls find the library's functions"),
+            };
+            nested.scopes.ordinary.bind(name, meaning, Span::NONE);
         }
         nested.items();
-        nested.defined
+        match nested.scopes.ordinary.find(name)?.meaning {
+            Meaning::Typedef(ty) => Some(LibraryItem::Typedef(ty)),
+            Meaning::Variable(variable) => Some(LibraryItem::Table(variable)),
+            _ => nested.defined.first().copied().map(LibraryItem::Function),
+        }
+    }
+
+    /// Whether the code being checked can never run.
+    pub fn is_dead(&self) -> bool {
+        self.body.is_dead
     }
 
     fn items(&mut self) {

@@ -160,6 +160,7 @@ impl Checker<'_> {
         let result = self.value_node(ExprKind::Binary { op, left, right, may_contract }, ty, span);
         if let Some(lane) = ty.lane().filter(|lane| lane.is_float() && op == BinaryOp::Div)
             && self.program.constant_bits(result).is_none()
+            && !self.in_library
         {
             builtin::prepare_division(self, lane);
         }

@@ -146,5 +146,11 @@ impl Checker<'_> {
 }
 
 fn beats(ranks: &[Rank], other: &[Rank]) -> bool {
+    // A dubious conversion outweighs all others, so `atomic_add(uint_pointer, 1)` is no tie.
+    let (is_dubious, other_is_dubious) =
+        (ranks.contains(&Rank::Dubious), other.contains(&Rank::Dubious));
+    if is_dubious != other_is_dubious {
+        return other_is_dubious;
+    }
     ranks != other && ranks.iter().zip(other).all(|(rank, other)| rank <= other)
 }

@@ -39,13 +39,13 @@ impl Lowering<'_> {
         };
         let by_sign = |signed, unsigned| if lane.is_signed() { signed } else { unsigned };
         let ir_op = match op {
-            BinaryOp::Div if lane.is_float() => {
+            BinaryOp::Div if lane.is_float() && !self.frame.in_library => {
                 return builtin::lower_division(self, lane, left, right);
             }
             BinaryOp::Add => by_type(Op::FAdd, Op::Add, Op::Add),
             BinaryOp::Sub => by_type(Op::FSub, Op::Sub, Op::Sub),
             BinaryOp::Mul => by_type(Op::FMul, Op::Mul, Op::Mul),
-            BinaryOp::Div => by_sign(Op::SDiv, Op::UDiv),
+            BinaryOp::Div => by_type(Op::FDiv, Op::SDiv, Op::UDiv),
             BinaryOp::Rem => by_sign(Op::SRem, Op::URem),
             BinaryOp::Shl => Op::Shl,
             BinaryOp::Shr => by_sign(Op::AShr, Op::LShr),

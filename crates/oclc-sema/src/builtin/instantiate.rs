@@ -1,0 +1,152 @@
+//! Parses and checks the library's items when they are first needed.
+
+use std::rc::Rc;
+
+use oclc_builtins::{Bindings, Instance, LibraryName, MathOptions, Overload};
+use oclc_grammar::Snippet;
+use oclc_grammar::ast::Ident;
+use oclc_interface::ScalarType;
+use oclc_ir::Inline;
+use oclc_source::{Span, Symbol};
+use rustc_hash::FxHashMap;
+
+use super::Operation;
+use super::check::{base_type, call_node, first_space, without_pointer};
+use crate::check::Checker;
+use crate::tree::{ExprId, FunctionId, VariableId};
+use crate::types::{Qualified, Scalar, Space};
+
+/// What one compile remembers about the library.
+#[derive(Debug, Default)]
+pub struct Library {
+    /// By name, and by whether library code asked.
+    pub(super) overloads: FxHashMap<(Symbol, bool), Rc<[Overload]>>,
+    pub(super) divisions: FxHashMap<Scalar, FunctionId>,
+    /// `None` for an instance that has errors.
+    instances: FxHashMap<Instance, Option<LibraryItem>>,
+    /// The instances being checked. Each was asked for by the one before it.
+    open: Vec<Instance>,
+}
+
+/// An instance that has been checked.
+#[derive(Clone, Copy, Debug)]
+pub enum LibraryItem {
+    Function(FunctionId),
+    Table(VariableId),
+    Typedef(Qualified),
+}
+
+/// The library function for some bindings, or `None` after an error.
+///
+/// Where there is no definition for `half`, this is the one for `float`. Its pointer parameter
+/// is then private, so that the caller can round the result before it stores it.
+pub fn function(
+    checker: &mut Checker,
+    name: &str,
+    bindings: Bindings,
+    span: Span,
+) -> Option<FunctionId> {
+    let instance = find(checker, name, bindings, span)?;
+    instantiate_function(checker, instance)
+}
+
+/// Whether the code being checked is a part of the library that a constant condition skips.
+/// Nothing is instantiated for it, so that options that are off cost no time.
+pub fn is_skipped(checker: &Checker) -> bool {
+    checker.in_library && checker.is_dead()
+}
+
+fn find(checker: &mut Checker, name: &str, bindings: Bindings, span: Span) -> Option<Instance> {
+    let items = LibraryName::find(name);
+    let in_float = Bindings { element: ScalarType::Float, space: Space::Private, ..bindings };
+    let instance = items.and_then(|items| match items.instance(bindings) {
+        None if bindings.element == ScalarType::Half => items.instance(in_float),
+        found => found,
+    });
+    if instance.is_none() {
+        checker.error(span, format!("the library has no '{name}' for '{}'", bindings.element));
+    }
+    instance
+}
+
+fn instantiate_function(checker: &mut Checker, instance: Instance) -> Option<FunctionId> {
+    match instantiate(checker, instance)? {
+        LibraryItem::Function(function) => Some(function),
+        _ => panic!("the library's '{}' is not a function", instance.name()),
+    }
+}
+
+/// Checks library code's call of a function that is not in the table.
+pub fn check_helper_call(
+    checker: &mut Checker,
+    name: Ident,
+    arguments: &[ExprId],
+    span: Span,
+) -> ExprId {
+    let text = checker.name(name.symbol).to_owned();
+    let caller = checker.library.open.last().expect("only the library sees its helpers");
+    let mut bindings = Bindings { space: first_space(checker, arguments), ..caller.bindings };
+    let position = LibraryName::find(&text).and_then(|items| items.deducing_parameter());
+    if let Some(&argument) = position.and_then(|position| arguments.get(position)) {
+        let ty = without_pointer(checker, argument);
+        let element = ty.lane().and_then(Scalar::host_type).unwrap_or(bindings.element);
+        bindings = Bindings { element, width: ty.lanes(), ..bindings };
+    }
+    let Some(instance) = find(checker, &text, bindings, span) else {
+        return checker.erroneous(span);
+    };
+    if let Some(result) = instance.number_result().filter(|_| is_skipped(checker)) {
+        return call_node(checker, Operation::Nothing, [].into(), base_type(result), span);
+    }
+    match instantiate_function(checker, instance) {
+        Some(function) => checker.call_function(function, name, arguments, span),
+        None => checker.erroneous(span),
+    }
+}
+
+fn instantiate(checker: &mut Checker, instance: Instance) -> Option<LibraryItem> {
+    if let Some(&known) = checker.library.instances.get(&instance) {
+        return known;
+    }
+    let name = instance.name();
+    assert!(!checker.library.open.contains(&instance), "the library's '{name}' is recursive");
+    checker.library.open.push(instance);
+    let item = parse_and_check(checker, instance);
+    checker.library.open.pop();
+
+    if let Some(LibraryItem::Function(function)) = item
+        && instance.is_noinline()
+    {
+        checker.program.functions[function].inline = Inline::Never;
+    }
+    checker.library.instances.insert(instance, item);
+    item
+}
+
+fn parse_and_check(checker: &mut Checker, instance: Instance) -> Option<LibraryItem> {
+    let mut scope = Vec::new();
+    let mut type_names = Vec::new();
+    for object in instance.typedefs_and_tables() {
+        let item = instantiate(checker, object)?;
+        if matches!(item, LibraryItem::Typedef(_)) {
+            type_names.push(object.name());
+        }
+        scope.push((checker.context.names.intern(object.name()), item));
+    }
+
+    let options = MathOptions {
+        fast_relaxed_math: checker.options.relaxed_math,
+        finite_math_only: checker.options.finite_math_only,
+        denorms_are_zero: checker.options.denorms_are_zero,
+        correctly_rounded_divide_sqrt: checker.options.correctly_rounded_divide_sqrt,
+    };
+    let snippet = Snippet {
+        name: &format!("<builtin {}>", instance.declared_name()),
+        text: &instance.source(options),
+        type_names: &type_names,
+        defines: &[],
+    };
+    let unit = oclc_grammar::parse_snippet(checker.context, &snippet)?;
+    let name = checker.context.names.intern(&instance.declared_name());
+    checker.check_library(&unit, &scope, name)
+}
