@@ -141,12 +141,15 @@ pub enum Op {
     // Only the back end makes the remaining operations.
     /// The pointer that the host passed for the kernel parameter with this index. `distinct` says
     /// that no other argument reaches the same memory while either of the two is written.
-    Argument { index: u32, distinct: bool },
+    Argument {
+        index: u32,
+        distinct: bool,
+    },
     /// A number that stays the same for the whole work-item. The back end knows what the id means.
     Input(u32),
     /// Its integer operand, with the promise that it is at most this.
     AtMost(u32),
-    /// `(index)`: a pointer to an element of the back end's array with this id. Takes an `I32`.
+    /// `(index)`: a pointer to an element of the back end's array with this id.
     Element(u32),
 }
 

@@ -81,7 +81,8 @@ impl<'a> Liveness<'a> {
                 Stmt::Call(call) => self.need(&call.args, parent),
                 Stmt::Construct(construct) => {
                     let label = construct.label;
-                    self.nodes[label] = Node { construct: Some(construct), parent, ..Node::default() };
+                    self.nodes[label] =
+                        Node { construct: Some(construct), parent, ..Node::default() };
                     for (index, &result) in (0..).zip(&construct.results) {
                         self.origins[result] = Origin::Result(label, index);
                     }

@@ -1,1 +1,94 @@
-//! Legalises oclc IR for a Vulkan device and emits SPIR-V.
+//! The back end: optimises each kernel, legalises it for a Vulkan device and emits SPIR-V.
+
+#![forbid(unsafe_code)]
+
+use oclc_interface::{LaunchFacts, Reflection, Target};
+use oclc_ir::{Location, Module};
+use rspirv::binary::Disassemble;
+
+mod division;
+mod emit;
+mod entry;
+mod exits;
+mod inputs;
+mod layout;
+mod memory;
+mod pipeline;
+mod pointers;
+
+/// What to make of a module.
+#[derive(Clone, Copy)]
+pub struct Request<'a> {
+    pub target: &'a Target,
+    pub facts: &'a LaunchFacts,
+    /// An index into [`Module::kernels`], or `None` for all kernels.
+    pub kernel: Option<usize>,
+    pub optimize: bool,
+    /// Resolves locations, if the module is to carry source lines.
+    pub source_lines: Option<&'a dyn Fn(Location) -> Option<SourceLine>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SourceLine {
+    pub file: String,
+    pub line: u32,
+    pub column: u32,
+}
+
+#[derive(Clone, Debug)]
+pub struct Output {
+    /// The SPIR-V module, with the reflection embedded.
+    pub words: Vec<u32>,
+    pub reflection: Reflection,
+}
+
+/// Valid code that the target cannot run.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{message}")]
+pub struct Unsupported {
+    pub location: Location,
+    pub message: String,
+}
+
+/// The passes recurse over nested constructs, whose depth is limited. This much stack holds the
+/// deepest function, whatever thread the caller is on. Only the pages in use cost memory.
+const STACK_BYTES: usize = 64 << 20;
+
+/// Compiles the requested kernels of `module`, as the front end made it, to one SPIR-V module.
+pub fn generate(module: &Module, request: &Request) -> Result<Output, Unsupported> {
+    stacker::grow(STACK_BYTES, || {
+        let kernels = request.kernels(module);
+        let all_sizes_known = kernels.iter().all(|kernel| request.local_size(kernel).is_some());
+        let mut writer = emit::ModuleWriter::new(request, all_sizes_known);
+        for kernel in kernels {
+            let optimized = pipeline::optimize(module, kernel, request)?;
+            writer.add_kernel(pipeline::legalize(optimized, kernel, request)?);
+        }
+        writer.finish()
+    })
+}
+
+/// The text of each requested kernel's IR after optimisation, for `--emit ir`.
+pub fn optimized_ir(module: &Module, request: &Request) -> Result<String, Unsupported> {
+    stacker::grow(STACK_BYTES, || {
+        let text = |kernel| Ok(pipeline::optimize(module, kernel, request)?.module.to_string());
+        let texts = request.kernels(module).iter().map(text);
+        Ok(texts.collect::<Result<Vec<_>, _>>()?.join("\n"))
+    })
+}
+
+/// The assembly text of a module that [`generate`] made.
+pub fn disassemble(words: &[u32]) -> String {
+    rspirv::dr::load_words(words).expect("generated modules are well formed").disassemble() + "\n"
+}
+
+impl Request<'_> {
+    fn kernels<'m>(&self, module: &'m Module) -> &'m [oclc_ir::Kernel] {
+        self.kernel.map_or(&module.kernels, |index| &module.kernels[index..=index])
+    }
+
+    /// The kernel's work-group size, if the source or the launch fixes it.
+    fn local_size(&self, kernel: &oclc_ir::Kernel) -> Option<[u32; 3]> {
+        kernel.signature.required_local_size.or(self.facts.local_size)
+    }
+}

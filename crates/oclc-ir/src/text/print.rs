@@ -115,7 +115,11 @@ impl Printer<'_> {
         }
         writeln!(self.out, " {{")?;
         for (slot, data) in func.slots.iter().filter(|(_, data)| data.size_bytes > 0) {
-            writeln!(self.out, "  slot {slot} size {} align {}", data.size_bytes, data.align_bytes)?;
+            writeln!(
+                self.out,
+                "  slot {slot} size {} align {}",
+                data.size_bytes, data.align_bytes
+            )?;
         }
         self.region(&func.body, "  ")?;
         writeln!(self.out, "}}")

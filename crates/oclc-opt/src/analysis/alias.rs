@@ -7,7 +7,10 @@ use oclc_ir::*;
 enum Object {
     /// A slot or a global.
     Named(Leaf),
-    Argument { index: u32, distinct: bool },
+    Argument {
+        index: u32,
+        distinct: bool,
+    },
     Unknown,
 }
 
@@ -55,7 +58,9 @@ impl Place {
         match (self.object, other.object) {
             (Object::Unknown, _) | (_, Object::Unknown) => true,
             (a, b) if a == b => true,
-            (Object::Argument { distinct: a, .. }, Object::Argument { distinct: b, .. }) => !a && !b,
+            (Object::Argument { distinct: a, .. }, Object::Argument { distinct: b, .. }) => {
+                !a && !b
+            }
             _ => false,
         }
     }

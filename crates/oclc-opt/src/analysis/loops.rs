@@ -73,6 +73,13 @@ impl CountedLoop {
         // Both are visible at the end of the body, so no nested region defines them.
         let defined_inside = params.iter().chain(body.stmts.iter().flat_map(Stmt::results));
         let invariant = defined_inside.into_iter().all(|&value| value != bound && value != step);
-        invariant.then_some(CountedLoop { counter, guard: guard_index, bound, step, signed, inclusive })
+        invariant.then_some(CountedLoop {
+            counter,
+            guard: guard_index,
+            bound,
+            step,
+            signed,
+            inclusive,
+        })
     }
 }

@@ -97,7 +97,10 @@ impl Range {
             Op::Sub => between(a_min - b_max, a_max - b_min).with_low_zeros(common_zeros),
             Op::Mul => {
                 let corners = [a_min * b_min, a_min * b_max, a_max * b_min, a_max * b_max];
-                let (min, max) = (corners.into_iter().fold(i128::MAX, Ord::min), corners.into_iter().fold(i128::MIN, Ord::max));
+                let (min, max) = (
+                    corners.into_iter().fold(i128::MAX, Ord::min),
+                    corners.into_iter().fold(i128::MIN, Ord::max),
+                );
                 between(min, max).with_low_zeros(a.low_zeros + b.low_zeros)
             }
             Op::And => up_to(a_top.min(b_top)).with_low_zeros(a.low_zeros.max(b.low_zeros)),

@@ -46,7 +46,11 @@ pub fn spill_values(b: &mut Builder, body: &mut Region) {
 
 /// How many instructions after a construct spill its results.
 pub fn store_length(func: &Function, construct: &Stmt) -> usize {
-    construct.results().iter().map(|&result| if func.ty(result) == Type::BOOL { 2 } else { 1 }).sum()
+    construct
+        .results()
+        .iter()
+        .map(|&result| if func.ty(result) == Type::BOOL { 2 } else { 1 })
+        .sum()
 }
 
 /// Returns whether the region has marks.

@@ -15,7 +15,13 @@ fn is_offset(ty: Type, bits: u64) -> bool {
 }
 
 impl Simplifier<'_> {
-    pub(super) fn fold_arithmetic(&mut self, op: Op, ty: Type, a: Value, b: Value) -> Option<Value> {
+    pub(super) fn fold_arithmetic(
+        &mut self,
+        op: Op,
+        ty: Type,
+        a: Value,
+        b: Value,
+    ) -> Option<Value> {
         // Zero is as good a choice for an undefined operand as any.
         if self.func.is_undefined(a) || self.func.is_undefined(b) {
             let zero = self.func.constant(ty, 0);
@@ -79,7 +85,14 @@ impl Simplifier<'_> {
         })
     }
 
-    fn fold_extended(&mut self, op: Op, ty: Type, extension: Op, x: Value, c: u64) -> Option<Value> {
+    fn fold_extended(
+        &mut self,
+        op: Op,
+        ty: Type,
+        extension: Op,
+        x: Value,
+        c: u64,
+    ) -> Option<Value> {
         if self.func.ty(x) != Type::BOOL {
             return None;
         }
@@ -146,7 +159,8 @@ impl Simplifier<'_> {
     fn fold_by_range(&mut self, op: Op, ty: Type, a: Value, b: Value) -> Option<Value> {
         use Op::*;
 
-        if !matches!(op, UDiv | URem | SDiv | SRem | LShr | AShr | Shl | UMin | UMax | SMin | SMax) {
+        if !matches!(op, UDiv | URem | SDiv | SRem | LShr | AShr | Shl | UMin | UMax | SMin | SMax)
+        {
             return None;
         }
         let (x, y) = (self.range(a), self.range(b));

@@ -45,19 +45,21 @@ impl Simplifier<'_> {
     /// Compares a constant with a value that is one of two constants, by trying both.
     fn fold_two_valued(&mut self, op: Op, a: Value, b: Value) -> Option<Value> {
         let ty = self.func.ty(a);
-        let (condition, when_true, when_false) = match (self.func.as_constant(a), self.func.as_constant(b)) {
-            (Some(k), _) => {
-                let (condition, yes, no) = self.as_two_valued(b)?;
-                (condition, [k, yes], [k, no])
-            }
-            (_, Some(k)) => {
-                let (condition, yes, no) = self.as_two_valued(a)?;
-                (condition, [yes, k], [no, k])
-            }
-            _ => return None,
-        };
+        let (condition, when_true, when_false) =
+            match (self.func.as_constant(a), self.func.as_constant(b)) {
+                (Some(k), _) => {
+                    let (condition, yes, no) = self.as_two_valued(b)?;
+                    (condition, [k, yes], [k, no])
+                }
+                (_, Some(k)) => {
+                    let (condition, yes, no) = self.as_two_valued(a)?;
+                    (condition, [yes, k], [no, k])
+                }
+                _ => return None,
+            };
         let outcome = |args: [u64; 2]| evaluate(op, Type::BOOL, ty, &args);
-        let [yes, no] = [outcome(when_true)?, outcome(when_false)?].map(|bits| self.func.boolean(bits != 0));
+        let [yes, no] =
+            [outcome(when_true)?, outcome(when_false)?].map(|bits| self.func.boolean(bits != 0));
         Some(self.make(Op::Select, Type::BOOL, &[condition, yes, no]))
     }
 

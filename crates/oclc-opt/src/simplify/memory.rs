@@ -45,7 +45,8 @@ impl Simplifier<'_> {
         }
 
         let lane = if ty.is_vector() { ty.scalar().into() } else { ty };
-        let little_endian = |bytes: &[u8]| bytes.iter().rfold(0, |n, &byte| n << 8 | u64::from(byte));
+        let little_endian =
+            |bytes: &[u8]| bytes.iter().rfold(0, |n, &byte| n << 8 | u64::from(byte));
         let lanes = bytes.chunks(lane.size_bytes() as usize).map(little_endian);
         let lanes: Values = lanes.map(|bits| self.func.constant(lane, bits)).collect();
         Some(if ty.is_vector() { self.make(Op::Compose, ty, &lanes) } else { lanes[0] })

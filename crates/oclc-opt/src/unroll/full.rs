@@ -170,14 +170,19 @@ impl ConstantSlice {
     /// How often the body starts, if that is at most `limit`.
     fn run(&self, func: &Function, limit: usize) -> Option<usize> {
         let mut bits: FxHashMap<Value, u64> = self.params.iter().map(|p| (p.0, p.1)).collect();
-        let read = |bits: &FxHashMap<_, _>, value| func.as_constant(value).unwrap_or_else(|| bits[&value]);
+        let read =
+            |bits: &FxHashMap<_, _>, value| func.as_constant(value).unwrap_or_else(|| bits[&value]);
         for start in 1..=limit {
             for step in &self.steps {
                 match *step {
                     Step::Compute(value) => {
                         let Inst { op, args } = func.inst(value);
-                        let known: SmallVec<[u64; 4]> = args.iter().map(|&a| read(&bits, a)).collect();
-                        bits.insert(value, evaluate(*op, func.ty(value), func.ty(args[0]), &known)?);
+                        let known: SmallVec<[u64; 4]> =
+                            args.iter().map(|&a| read(&bits, a)).collect();
+                        bits.insert(
+                            value,
+                            evaluate(*op, func.ty(value), func.ty(args[0]), &known)?,
+                        );
                     }
                     Step::Test { condition, passes_if } => {
                         if (read(&bits, condition) != 0) != passes_if {

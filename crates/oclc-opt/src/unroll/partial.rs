@@ -77,8 +77,11 @@ fn unroll(b: &mut Builder, construct: &mut Construct) -> Option<()> {
     b.begin_region();
 
     // The subtraction saturates, and nothing is less than the lowest number.
-    let (max, less, lowest) =
-        if counted.signed { (Op::SMax, Op::SLt, !(ty.mask() >> 1)) } else { (Op::UMax, Op::ULt, 0) };
+    let (max, less, lowest) = if counted.signed {
+        (Op::SMax, Op::SLt, !(ty.mask() >> 1))
+    } else {
+        (Op::UMax, Op::ULt, 0)
+    };
     let at_least_reach = b.binary_constant(max, counted.bound, lowest.wrapping_add(reach));
     let limit = b.binary_constant(Op::Sub, at_least_reach, reach);
 

@@ -1,0 +1,200 @@
+//! Writes legalised kernels as SPIR-V, one instruction of the IR at a time.
+//!
+//! This file assembles the module. `declarations` has the types and constants, `variables` a
+//! kernel's interface and memory, `function` the control flow and `instructions` the rest.
+
+use std::collections::BTreeSet;
+
+use oclc_interface::*;
+use rspirv::binary::Assemble;
+use rspirv::dr::{self, Instruction, Operand};
+use spirv::{AddressingModel, Capability, ExecutionMode, ExecutionModel, MemoryModel, Op, Word};
+
+use crate::pipeline::Legal;
+use crate::{Output, Request, Unsupported};
+use declarations::Declarations;
+use function::FunctionWriter;
+use variables::Variables;
+
+mod declarations;
+mod function;
+mod instructions;
+mod variables;
+
+pub struct ModuleWriter<'a> {
+    declarations: Declarations<'a>,
+    /// Whether each entry point states its size. The `WorkgroupSize` built-in is module-wide, so
+    /// one kernel that needs it gives it to all.
+    all_sizes_known: bool,
+    entry_points: Vec<Word>,
+    layouts: Vec<KernelLayout>,
+}
+
+impl<'a> ModuleWriter<'a> {
+    pub fn new(request: &'a Request<'a>, all_sizes_known: bool) -> ModuleWriter<'a> {
+        let declarations = Declarations::new(request);
+        ModuleWriter {
+            declarations,
+            all_sizes_known,
+            entry_points: Vec::new(),
+            layouts: Vec::new(),
+        }
+    }
+
+    pub fn add_kernel(&mut self, kernel: Legal) {
+        let out = &mut self.declarations;
+        let ids: Vec<Word> = kernel.module.functions.keys().map(|_| out.new_id()).collect();
+        let entry = ids[0];
+        if let (true, Some(size)) = (self.all_sizes_known, kernel.local_size) {
+            out.execution_mode(entry, ExecutionMode::LocalSize, &size);
+        } else {
+            out.local_size(kernel.local_size.unwrap_or([1; 3]));
+        }
+
+        let mut variables = Variables::new(&kernel);
+        let first = kernel.module.functions.keys().next().expect("a kernel has an entry point");
+        for id in kernel.module.callees_first(first) {
+            let func = &kernel.module.functions[id];
+            FunctionWriter::write(out, &mut variables, &ids, func, ids[id.as_u32() as usize]);
+        }
+
+        let name = kernel.layout.signature.name.as_str();
+        let mut operands =
+            vec![ExecutionModel::GLCompute.into(), Operand::IdRef(entry), name.into()];
+        operands.extend(variables.finish(out).into_iter().map(Operand::IdRef));
+        out.module.entry_points.push(Instruction::new(Op::EntryPoint, None, None, operands));
+        self.entry_points.push(entry);
+        self.layouts.push(kernel.layout);
+    }
+
+    pub fn finish(mut self) -> Result<Output, Unsupported> {
+        if self.entry_points.is_empty() {
+            self.add_empty_entry_point();
+        }
+        self.request_float_controls();
+        let ModuleWriter { declarations: mut out, layouts, .. } = self;
+        let target = out.request.target;
+        if target.addressing == Addressing::Addresses {
+            out.require(Feature::BufferAddress);
+        }
+        if let Some(error) = out.error.take() {
+            return Err(error);
+        }
+
+        let reflection = Reflection {
+            version: REFLECTION_VERSION,
+            vulkan: target.vulkan,
+            features: out.features.clone(),
+            addressing: target.addressing,
+            kernels: layouts,
+        };
+        for piece in reflection.to_strings() {
+            out.string(&piece);
+        }
+        let (bound, mut module) = (out.new_id(), out.module);
+        write_preamble(&mut module, &reflection, bound);
+        Ok(Output { words: module.assemble(), reflection })
+    }
+
+    /// A program may have no kernel, but a Vulkan module must have an entry point.
+    fn add_empty_entry_point(&mut self) {
+        let out = &mut self.declarations;
+        let entry = out.new_id();
+        FunctionWriter::write_empty(out, entry);
+        out.execution_mode(entry, ExecutionMode::LocalSize, &[1; 3]);
+        let operands =
+            vec![ExecutionModel::GLCompute.into(), Operand::IdRef(entry), "oclc.empty".into()];
+        out.module.entry_points.push(Instruction::new(Op::EntryPoint, None, None, operands));
+    }
+
+    /// Asks for OpenCL's floating-point rules, for the widths in use, where the target has them.
+    fn request_float_controls(&mut self) {
+        use ExecutionMode::{DenormPreserve, RoundingModeRTE, SignedZeroInfNanPreserve};
+
+        let controls = [
+            (16, Feature::PreserveSpecials16, SignedZeroInfNanPreserve),
+            (32, Feature::PreserveSpecials32, SignedZeroInfNanPreserve),
+            (64, Feature::PreserveSpecials64, SignedZeroInfNanPreserve),
+            (16, Feature::RoundToEven16, RoundingModeRTE),
+            (32, Feature::RoundToEven32, RoundingModeRTE),
+            (64, Feature::RoundToEven64, RoundingModeRTE),
+            (16, Feature::PreserveDenormals16, DenormPreserve),
+            (64, Feature::PreserveDenormals64, DenormPreserve),
+        ];
+        let out = &mut self.declarations;
+        for (bits, feature, mode) in controls {
+            if out.float_widths.contains(&bits) && out.request.target.has(feature) {
+                out.require(feature);
+                self.entry_points
+                    .iter()
+                    .for_each(|&entry| out.execution_mode(entry, mode, &[bits]));
+            }
+        }
+    }
+}
+
+/// Writes the header, the capabilities, the extensions and the memory model.
+fn write_preamble(module: &mut dr::Module, reflection: &Reflection, bound: Word) {
+    let mut header = dr::ModuleHeader::new(bound);
+    header.set_version(1, spirv_minor_version(reflection.vulkan));
+    module.header = Some(header);
+
+    let mut capabilities = BTreeSet::from([Capability::Shader]);
+    let mut extensions = BTreeSet::new();
+    if reflection.vulkan == VulkanVersion::V1_0 {
+        extensions.insert("SPV_KHR_storage_buffer_storage_class");
+    }
+    for (capability, extension) in reflection.features.iter().filter_map(|&f| declaration(f)) {
+        capabilities.insert(capability);
+        extensions.extend(extension.filter(|e| reflection.vulkan < e.1).map(|e| e.0));
+    }
+    let declare = |op, operand| Instruction::new(op, None, None, vec![operand]);
+    module.capabilities =
+        capabilities.into_iter().map(|c| declare(Op::Capability, c.into())).collect();
+    module.extensions = extensions.into_iter().map(|e| declare(Op::Extension, e.into())).collect();
+
+    let addressing = match reflection.addressing {
+        Addressing::Descriptors => AddressingModel::Logical,
+        Addressing::Addresses => AddressingModel::PhysicalStorageBuffer64,
+    };
+    let operands = vec![addressing.into(), MemoryModel::GLSL450.into()];
+    module.memory_model = Some(Instruction::new(Op::MemoryModel, None, None, operands));
+}
+
+fn spirv_minor_version(vulkan: VulkanVersion) -> u8 {
+    match vulkan {
+        VulkanVersion::V1_0 => 0,
+        VulkanVersion::V1_1 => 3,
+        VulkanVersion::V1_2 | VulkanVersion::V1_3 => 5,
+    }
+}
+
+/// A feature's capability, with its extension and the version that made that extension core.
+fn declaration(feature: Feature) -> Option<(Capability, Option<(&'static str, VulkanVersion)>)> {
+    use Feature::*;
+    use VulkanVersion::{V1_1, V1_2};
+
+    let float_controls = Some(("SPV_KHR_float_controls", V1_2));
+    Some(match feature {
+        Int8 => (Capability::Int8, None),
+        Int16 => (Capability::Int16, None),
+        Int64 => (Capability::Int64, None),
+        Float16 => (Capability::Float16, None),
+        Float64 => (Capability::Float64, None),
+        Int64Atomics => (Capability::Int64Atomics, None),
+        Storage8 => (Capability::StorageBuffer8BitAccess, Some(("SPV_KHR_8bit_storage", V1_2))),
+        Storage16 => (Capability::StorageBuffer16BitAccess, Some(("SPV_KHR_16bit_storage", V1_1))),
+        BufferAddress => (
+            Capability::PhysicalStorageBufferAddresses,
+            Some(("SPV_KHR_physical_storage_buffer", V1_2)),
+        ),
+        PreserveSpecials16 | PreserveSpecials32 | PreserveSpecials64 => {
+            (Capability::SignedZeroInfNanPreserve, float_controls)
+        }
+        RoundToEven16 | RoundToEven32 | RoundToEven64 => {
+            (Capability::RoundingModeRTE, float_controls)
+        }
+        PreserveDenormals16 | PreserveDenormals64 => (Capability::DenormPreserve, float_controls),
+        FusedFma32 | FusedFma64 | ExactDivideSqrt64 => return None,
+    })
+}

@@ -1,0 +1,97 @@
+//! Cuts one kernel out of a program and gives it an entry point.
+
+use cranelift_entity::SecondaryMap;
+use oclc_interface::{NumericType, Parameter, ParameterKind};
+use oclc_ir::*;
+
+use crate::Request;
+use crate::inputs::{Input, Inputs};
+use crate::layout::ValueOffsets;
+
+/// A module with `root` as its last function, after the functions that it reaches.
+pub fn extract(program: &Module, root: FuncId) -> Module {
+    let mut module = Module { globals: program.globals.clone(), ..Module::default() };
+    let mut new_ids = SecondaryMap::new();
+    for id in program.callees_first(root) {
+        let mut func = program.functions[id].clone();
+        func.body.for_each_region_mut(&mut |region| {
+            for stmt in &mut region.stmts {
+                if let Stmt::Call(call) = stmt {
+                    call.callee = new_ids[call.callee];
+                }
+            }
+        });
+        new_ids[id] = module.functions.push(func);
+    }
+    module
+}
+
+/// Adds a function without parameters that fetches the kernel's arguments and calls `body`.
+pub fn entry_point(
+    module: &mut Module,
+    body: FuncId,
+    kernel: &Kernel,
+    offsets: &ValueOffsets,
+    inputs: &mut Inputs,
+    request: &Request,
+) -> FuncId {
+    let mut b = Builder::new(Function::new(&kernel.signature.name));
+    b.location = module.functions[body].location;
+    b.func.location = b.location;
+    module.functions[body].inline = Inline::Always;
+
+    let mut args = Values::new();
+    for (index, parameter) in (0..).zip(&kernel.signature.parameters) {
+        let space = match parameter.kind {
+            ParameterKind::Global => Space::Global,
+            ParameterKind::Constant => Space::Constant,
+            ParameterKind::Local => Space::Local,
+            ParameterKind::Value => {
+                let offset = offsets.offset(index);
+                args.extend(by_value(&mut b, inputs, parameter, offset));
+                continue;
+            }
+        };
+        let distinct = space == Space::Local || is_distinct(parameter, request);
+        args.push(b.emit(Op::Argument { index, distinct }, Type::Ptr(space), &[]));
+    }
+    b.call(body, &args, &[]);
+    module.functions.push(b.finish(&[]))
+}
+
+/// Whether no other argument reaches this buffer's memory while either is written.
+pub fn is_distinct(parameter: &Parameter, request: &Request) -> bool {
+    request.facts.distinct_buffers || parameter.qualifiers.is_restrict
+}
+
+/// The call arguments for the parameter whose bytes are at `offset` of the argument block.
+fn by_value(b: &mut Builder, inputs: &mut Inputs, parameter: &Parameter, offset: u32) -> Values {
+    let data = parameter.data;
+    if let Some(NumericType { scalar, lanes }) = data.numeric {
+        let ty = Scalar::from(scalar).into();
+        let lane_offsets = (0..lanes.into()).map(|lane: u32| offset + lane * scalar.size_bytes());
+        return lane_offsets.map(|at| read_scalar(b, inputs, ty, at)).collect();
+    }
+
+    // An aggregate starts on a word, so whole words can be copied.
+    let size_bytes = data.size_bytes.next_multiple_of(4);
+    let copy = b.new_slot(size_bytes, data.align_bytes.max(4));
+    for at in (0..size_bytes).step_by(4) {
+        let word = read_scalar(b, inputs, Type::I32, offset + at);
+        let pointer = b.offset(copy, at.into());
+        b.store(pointer, word, Access::aligned(4));
+    }
+    Values::from_slice(&[copy])
+}
+
+fn read_scalar(b: &mut Builder, inputs: &mut Inputs, ty: Type, offset: u32) -> Value {
+    // A double is read whole, which needs no 64-bit integers. A long is read in halves, so that
+    // it needs none either if only its low half matters.
+    if ty == Type::F64 {
+        return inputs.read(b, Input::ArgumentBytes(offset), ty);
+    }
+    let word_offsets = (offset / 4 * 4..offset + ty.size_bytes()).step_by(4);
+    let read = |at| inputs.read(b, Input::ArgumentBytes(at), Type::I32);
+    let words: Values = word_offsets.map(read).collect();
+    b.extract_bytes(&words, offset % 4, ty)
+}

@@ -1,0 +1,123 @@
+//! Decides where a kernel's arguments go. `docs/module-interface.md` documents the rules, and
+//! users' hosts depend on them.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use oclc_interface::*;
+use oclc_ir::{Kernel, Module, Op, Space};
+
+use crate::Request;
+use crate::inputs::{Input, Inputs};
+use crate::memory::{Memory, Storage};
+
+/// The places of the by-value arguments in the argument block.
+pub struct ValueOffsets {
+    by_parameter: Vec<u32>,
+    end: u32,
+}
+
+impl ValueOffsets {
+    pub fn of(signature: &Signature) -> ValueOffsets {
+        let mut end = 0u32;
+        let place = |parameter: &Parameter| {
+            if parameter.kind != ParameterKind::Value {
+                return 0;
+            }
+            let least_align = if parameter.data.numeric.is_some() { 1 } else { 4 };
+            let offset = end.next_multiple_of(parameter.data.align_bytes.clamp(least_align, 16));
+            end = offset + parameter.data.size_bytes;
+            offset
+        };
+        let by_parameter = signature.parameters.iter().map(place).collect();
+        ValueOffsets { by_parameter, end: end.next_multiple_of(4) }
+    }
+
+    pub fn offset(&self, parameter: u32) -> u32 {
+        self.by_parameter[parameter as usize]
+    }
+}
+
+/// Describes a kernel whose code is final.
+pub fn describe(
+    module: &Module,
+    kernel: &Kernel,
+    offsets: &ValueOffsets,
+    inputs: &Inputs,
+    memory: &Memory,
+    request: &Request,
+) -> KernelLayout {
+    let (implicits, arenas) = find_uses(module, inputs, memory);
+    let mut size_bytes = offsets.end;
+    let place_implicit = |(value, size): (Implicit, u32)| {
+        let offset = size_bytes.next_multiple_of(size);
+        size_bytes = offset + size;
+        ImplicitArgument { value, offset, size_bytes: size }
+    };
+    let implicit_arguments = implicits.into_iter().map(place_implicit).collect();
+
+    let mut bindings = 0..;
+    let mut spec_ids = LOCAL_SIZE_SPEC_IDS.len() as u32..;
+    let has_descriptors = request.target.addressing == Addressing::Descriptors;
+    let place_argument = |(index, parameter): (u32, &Parameter)| match parameter.kind {
+        ParameterKind::Value => ArgumentLayout::Value { offset: offsets.offset(index) },
+        ParameterKind::Local => ArgumentLayout::Local { spec_id: spec_ids.next().unwrap_or(0) },
+        ParameterKind::Global | ParameterKind::Constant => {
+            let buffer = memory.buffers[index as usize];
+            let binding = if has_descriptors { bindings.next() } else { None };
+            ArgumentLayout::Buffer { binding, read: buffer.read, written: buffer.written }
+        }
+    };
+    let arguments = (0..).zip(&kernel.signature.parameters).map(place_argument).collect();
+
+    let fits_push_constants = size_bytes <= request.target.max_push_constant_bytes;
+    let binding = if fits_push_constants { None } else { bindings.next() };
+    let in_space =
+        |space| arenas.iter().map(|&i| &memory.arenas[i]).filter(move |a| a.space == space);
+    let program_data = in_space(Space::Constant).next().and_then(|_| {
+        Some(ProgramData { binding: bindings.next()?, bytes: memory.program_data.clone() })
+    });
+    let bytes_in = |space| {
+        let sizes = in_space(space).map(|arena| {
+            let gaps = arena.local_arguments.len().saturating_sub(1) as u32;
+            arena.fixed_bytes + gaps * arena.align_bytes
+        });
+        sizes.fold(0, u32::saturating_add)
+    };
+
+    KernelLayout {
+        signature: kernel.signature.clone(),
+        arguments,
+        argument_block: ArgumentBlock { size_bytes, binding },
+        implicit_arguments,
+        program_data,
+        local_memory_bytes: bytes_in(Space::Local),
+        private_memory_bytes: bytes_in(Space::Private),
+        shares_global_memory: memory.buffers.iter().any(|buffer| buffer.coherent),
+        facts: request.facts.clone(),
+    }
+}
+
+/// The implicit arguments, with their sizes, and the arenas that the code still uses.
+fn find_uses(
+    module: &Module,
+    inputs: &Inputs,
+    memory: &Memory,
+) -> (BTreeMap<Implicit, u32>, BTreeSet<usize>) {
+    let (mut implicits, mut arenas) = (BTreeMap::new(), BTreeSet::new());
+    for func in module.functions.values() {
+        func.body.for_each_inst(|value| match func.inst(value).op {
+            Op::Input(id) => {
+                if let Input::Implicit(implicit) = inputs.get(id) {
+                    implicits.insert(implicit, func.ty(value).size_bytes());
+                }
+            }
+            Op::Element(id) => {
+                if let Storage::Arena(arena) = memory.arrays[id as usize].storage {
+                    arenas.insert(arena);
+                }
+            }
+            _ => {}
+        });
+    }
+    (implicits, arenas)
+}

@@ -1,0 +1,104 @@
+//! Takes one kernel from the front end's IR to what the emitter accepts.
+//!
+//! Each kernel is compiled alone, with its own copies of the functions that it calls, because
+//! those come to refer to its buffers and its argument block.
+
+use oclc_interface::KernelLayout;
+use oclc_ir::{FuncId, Function, Kernel, Module};
+use oclc_opt::{Level, Runner, hoist_invariants, narrow_integers, unroll_partly};
+
+use crate::inputs::{Inputs, lower_queries};
+use crate::layout::{self, ValueOffsets};
+use crate::memory::Memory;
+use crate::{Request, Unsupported, division, entry, exits, pointers};
+
+/// How deeply constructs may nest. SPIR-V's own limit is 1,023.
+const MAX_NESTING: usize = 1_000;
+
+/// One kernel's code. The last function is its entry point, and reaches all the others.
+pub struct Optimized {
+    pub module: Module,
+    inputs: Inputs,
+    offsets: ValueOffsets,
+}
+
+/// One kernel's code without pointers, multi-level exits or anything else that Vulkan lacks.
+pub struct Legal {
+    /// The first function is the entry point.
+    pub module: Module,
+    pub inputs: Inputs,
+    pub memory: Memory,
+    pub layout: KernelLayout,
+    pub local_size: Option<[u32; 3]>,
+}
+
+pub fn optimize(
+    program: &Module,
+    kernel: &Kernel,
+    request: &Request,
+) -> Result<Optimized, Unsupported> {
+    let mut module = entry::extract(program, kernel.function);
+    module.functions.values().try_for_each(check_nesting)?;
+    let body = last_function(&module);
+    let mut inputs = Inputs::default();
+    // First, so that the optimiser sees the launch's constants and the ranges of the ids.
+    for func in module.functions.values_mut() {
+        lower_queries(func, &mut inputs, request, request.local_size(kernel));
+    }
+    let offsets = ValueOffsets::of(&kernel.signature);
+    let entry = entry::entry_point(&mut module, body, kernel, &offsets, &mut inputs, request);
+
+    oclc_opt::optimize(&mut module, entry, level(request));
+    Ok(Optimized { module: entry::extract(&module, entry), inputs, offsets })
+}
+
+pub fn legalize(
+    optimized: Optimized,
+    kernel: &Kernel,
+    request: &Request,
+) -> Result<Legal, Unsupported> {
+    let Optimized { mut module, mut inputs, offsets } = optimized;
+    // After inlining and promotion, when most pointers are plainly one object plus an offset.
+    let entry = last_function(&module);
+    let memory = pointers::lower(&mut module, entry, &kernel.signature, &mut inputs, request)?;
+
+    for id in module.functions.keys().collect::<Vec<_>>() {
+        let mut runner = Runner::take(&mut module, id);
+        runner.clean_up();
+        // Now that an access reads only the low half of its offset.
+        if runner.run("narrow_integers", narrow_integers) {
+            runner.clean_up();
+        }
+        let mut changed = runner.run("guard_divisions", division::guard_divisions);
+        if request.optimize {
+            runner.run("hoist_invariants", hoist_invariants);
+            // Late, because it makes the most code and no other pass gains from it.
+            changed |= runner.run("unroll_partly", unroll_partly);
+        }
+        if changed {
+            runner.clean_up();
+        }
+        // Last, because the simplifier would undo it.
+        runner.run("lower_exits", exits::lower_exits);
+        check_nesting(&runner.func)?;
+    }
+
+    let layout = layout::describe(&module, kernel, &offsets, &inputs, &memory, request);
+    Ok(Legal { module, inputs, memory, layout, local_size: request.local_size(kernel) })
+}
+
+fn level(request: &Request) -> Level {
+    if request.optimize { Level::Full } else { Level::Minimal }
+}
+
+fn last_function(module: &Module) -> FuncId {
+    module.functions.keys().next_back().expect("a kernel has a function")
+}
+
+fn check_nesting(func: &Function) -> Result<(), Unsupported> {
+    if func.body.depth() <= MAX_NESTING {
+        return Ok(());
+    }
+    let message = format!("control flow in '{}' nests over {MAX_NESTING} levels deep", func.name);
+    Err(Unsupported { location: func.location, message })
+}

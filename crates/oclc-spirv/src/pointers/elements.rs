@@ -1,0 +1,282 @@
+//! Performs an access at a byte offset as accesses to the elements of a typed array.
+//!
+//! A buffer can be declared several times with different element types, so each access gets the
+//! view that suits it. Local and private memory have one element type: the one that all accesses
+//! agree on, or else words. An access that covers elements is split and its bits are joined; one
+//! that covers part of an element is shifted and masked.
+
+use indexmap::IndexSet;
+use oclc_interface::{Feature, Target};
+use oclc_ir::{Access, Atomic, AtomicOp, Builder, Function, Op, Order, Scalar, Scope, Space};
+use oclc_ir::{Type, Value, Values};
+use rustc_hash::FxBuildHasher;
+use smallvec::SmallVec;
+
+use crate::memory::{Array, Storage};
+
+/// Offsets with more terms than this are divided at run time.
+const MAX_TERM_DEPTH: u32 = 12;
+
+/// What all accesses to one storage have in common.
+#[derive(Clone, Copy, Default)]
+pub struct AccessSummary {
+    /// The widest element that suits every access, or `None` before the first.
+    element: Option<Type>,
+    /// The sizes of the atomics, or-ed together.
+    atomic_sizes: u32,
+}
+
+impl AccessSummary {
+    pub fn add(&mut self, func: &Function, access: Value) {
+        let (op, ty) = (func.inst(access).op, func.accessed_type(access));
+        let new = natural_element(ty, alignment(op, ty));
+        self.atomic_sizes |= if matches!(op, Op::Atomic(_)) { ty.size_bytes() } else { 0 };
+        self.element = Some(match self.element.unwrap_or(new) {
+            old if old == new => old,
+            old if old.scalar() == new.scalar() => old.scalar().into(),
+            old if old.bits() == new.bits() => Type::int_of_size(old.bits() / 8),
+            _ => Type::I32,
+        });
+    }
+
+    pub fn mixes_atomic_widths(&self) -> bool {
+        self.atomic_sizes.count_ones() > 1
+    }
+
+    /// The element type of storage that can have only one. An atomic is never split.
+    fn only_element(&self) -> Type {
+        match self.atomic_sizes {
+            4 => Type::I32,
+            8 => Type::I64,
+            _ => self.element.unwrap_or(Type::I32),
+        }
+    }
+}
+
+fn alignment(op: Op, ty: Type) -> u32 {
+    match op {
+        Op::Load(access) | Op::Store(access) => access.align_bytes.into(),
+        _ => ty.size_bytes(),
+    }
+}
+
+/// The widest pieces that an access can be cut into.
+fn piece_bytes(size_bytes: u32, align_bytes: u32) -> u32 {
+    1 << (size_bytes | align_bytes).trailing_zeros()
+}
+
+/// The element type with which an access takes the fewest instructions. Short lanes travel in
+/// words, which every GPU moves at full speed.
+fn natural_element(ty: Type, align_bytes: u32) -> Type {
+    let (piece, lane) = (piece_bytes(ty.size_bytes(), align_bytes), ty.scalar().size_bytes());
+    match piece {
+        _ if piece == lane || piece > lane && lane >= 4 => {
+            Type::with_lanes(ty.scalar(), piece / lane)
+        }
+        1 | 2 => Type::int_of_size(piece),
+        _ => Type::with_lanes(Scalar::I32, piece / 4),
+    }
+}
+
+/// A load, a store or an atomic, without its pointer.
+pub struct Operation<'a> {
+    pub op: Op,
+    pub result: Type,
+    pub operands: &'a [Value],
+}
+
+impl Operation<'_> {
+    fn ty(&self, func: &Function) -> Type {
+        if self.result == Type::Void { func.ty(self.operands[0]) } else { self.result }
+    }
+
+    pub fn size_bytes(&self, func: &Function) -> u32 {
+        self.ty(func).size_bytes()
+    }
+
+    pub fn result_lanes(&self) -> SmallVec<[Type; 4]> {
+        (0..self.result.lanes()).map(|_| self.result.scalar().into()).collect()
+    }
+}
+
+pub struct Elements<'a> {
+    pub b: &'a mut Builder,
+    pub arrays: &'a mut IndexSet<Array, FxBuildHasher>,
+    pub target: &'a Target,
+    pub storage: Storage,
+    pub space: Space,
+    pub accesses: AccessSummary,
+}
+
+impl Elements<'_> {
+    /// Performs the operation at a 64-bit byte offset, and returns the lanes of its result.
+    pub fn perform(&mut self, operation: &Operation, offset: Value) -> Values {
+        let ty = operation.ty(self.b);
+        match operation.op {
+            Op::Load(access) => self.load(ty, offset, access),
+            Op::Store(access) => {
+                self.store(operation.operands[0], offset, access);
+                Values::new()
+            }
+            // Only a generic pointer brings an atomic to private memory, which is undefined.
+            _ if self.space == Space::Private => {
+                operation.result_lanes().iter().map(|&ty| self.b.undefined(ty)).collect()
+            }
+            op => {
+                let mut args = Values::from_slice(&[self.element_at(ty, offset)]);
+                args.extend_from_slice(operation.operands);
+                let result = self.b.emit(op, operation.result, &args);
+                operation.result_lanes().iter().map(|_| result).collect()
+            }
+        }
+    }
+
+    fn load(&mut self, ty: Type, offset: Value, access: Access) -> Values {
+        // An aligned vector of three has padding, so it can be read as a vector of four.
+        let padded = Type::with_lanes(ty.scalar(), ty.lanes().next_power_of_two());
+        let is_padded = self.has_views() && u32::from(access.align_bytes) >= padded.size_bytes();
+        let read = if is_padded { padded } else { ty };
+        let (element, piece) = self.plan(read, access);
+
+        let mut pieces = Values::new();
+        for at in (0..read.size_bytes()).step_by(piece as usize) {
+            let offset = self.b.binary_constant(Op::Add, offset, at.into());
+            if piece == element.size_bytes() {
+                let pointer = self.element_at(element, offset);
+                let loaded = self.b.load(element, pointer, self.access_to(element, access));
+                pieces.extend(self.b.split_lanes(loaded));
+            } else {
+                let (pointer, shift) = self.element_around(element, offset);
+                let word = self.b.load(element, pointer, self.access_to(element, access));
+                let shifted = self.b.binary(Op::LShr, word, shift);
+                pieces.push(self.b.resize(shifted, Type::int_of_size(piece), false));
+            }
+        }
+        self.regroup(&pieces, 0, ty)
+    }
+
+    fn store(&mut self, value: Value, offset: Value, access: Access) {
+        let ty = self.b.ty(value);
+        let (element, piece) = self.plan(ty, access);
+        let lanes = self.b.split_lanes(value);
+        for at in (0..ty.size_bytes()).step_by(piece as usize) {
+            let offset = self.b.binary_constant(Op::Add, offset, at.into());
+            if piece == element.size_bytes() {
+                let parts = self.regroup(&lanes, at, element);
+                let (pointer, whole) =
+                    (self.element_at(element, offset), self.b.join_lanes(&parts));
+                self.b.store(pointer, whole, self.access_to(element, access));
+            } else {
+                let part = self.b.extract_bytes(&lanes, at, Type::int_of_size(piece));
+                self.store_part(element, offset, part);
+            }
+        }
+    }
+
+    /// Writes part of an element. In shared memory another work-item may be writing the rest.
+    fn store_part(&mut self, element: Type, offset: Value, part: Value) {
+        let (pointer, shift) = self.element_around(element, offset);
+        if self.space == Space::Private {
+            let access = Access::aligned(element.size_bytes());
+            let old = self.b.load(element, pointer, access);
+            let new = self.b.insert_bits(old, part, shift);
+            return self.b.store(pointer, new, access);
+        }
+        let (keep, bits) = self.b.field_masks(part, shift);
+        for (op, operand) in [(AtomicOp::And, keep), (AtomicOp::Or, bits)] {
+            let atomic = Atomic { op, order: Order::Relaxed, scope: Scope::Device };
+            self.b.emit(Op::Atomic(atomic), element, &[pointer, operand]);
+        }
+    }
+
+    /// The lanes of a `ty` that starts at byte `at` of the pieces.
+    fn regroup(&mut self, pieces: &[Value], at: u32, ty: Type) -> Values {
+        let lane = ty.scalar();
+        let offsets = (0..ty.lanes()).map(|index| at + index * lane.size_bytes());
+        offsets.map(|offset| self.b.extract_bytes(pieces, offset, lane.into())).collect()
+    }
+
+    fn has_views(&self) -> bool {
+        matches!(self.space, Space::Global | Space::Constant)
+    }
+
+    /// The element type for an access, and the size of the pieces that it is cut into.
+    fn plan(&self, ty: Type, access: Access) -> (Type, u32) {
+        let align_bytes = access.align_bytes.into();
+        let element = match self.has_views() {
+            true => self.view(natural_element(ty, align_bytes)),
+            false => self.accesses.only_element(),
+        };
+        (element, piece_bytes(ty.size_bytes(), align_bytes).min(element.size_bytes()))
+    }
+
+    /// The view of a buffer that serves accesses to `wanted` elements.
+    fn view(&self, wanted: Type) -> Type {
+        let agreed = self.accesses.element.is_none_or(|all| all.scalar() == wanted.scalar());
+        match wanted.scalar().size_bytes() {
+            1 if !self.target.has(Feature::Storage8) => Type::I32,
+            2 if !self.target.has(Feature::Storage16) => Type::I32,
+            // Integers and floats share one view, so that the buffer need not be aliased.
+            size @ (2 | 4) if !agreed => {
+                Type::with_lanes(Scalar::int_of_size(size), wanted.lanes())
+            }
+            _ => wanted,
+        }
+    }
+
+    fn access_to(&self, element: Type, original: Access) -> Access {
+        let volatile = original.volatile && self.space != Space::Private;
+        Access { volatile, ..Access::aligned(element.size_bytes()) }
+    }
+
+    /// The element that starts at `offset`.
+    fn element_at(&mut self, element: Type, offset: Value) -> Value {
+        let size_bytes = u64::from(element.size_bytes());
+        let index = if matches!(self.storage, Storage::Device { .. }) {
+            offset
+        } else if size_bytes == 1 {
+            self.b.resize(offset, Type::I32, false)
+        } else if let Some(index) = self.divide_terms(offset, size_bytes as i64, MAX_TERM_DEPTH) {
+            self.b.resize(index, Type::I32, false)
+        } else {
+            let narrow = self.b.resize(offset, Type::I32, false);
+            self.b.binary_constant(Op::UDiv, narrow, size_bytes)
+        };
+        self.element(element, index)
+    }
+
+    /// The element that holds the byte at `offset`, and the bit at which that byte starts.
+    fn element_around(&mut self, element: Type, offset: Value) -> (Value, Value) {
+        let size_bytes = u64::from(element.size_bytes());
+        let narrow = self.b.resize(offset, Type::I32, false);
+        let index = match self.storage {
+            Storage::Device { .. } => self.b.binary_constant(Op::And, offset, !(size_bytes - 1)),
+            _ => self.b.binary_constant(Op::UDiv, narrow, size_bytes),
+        };
+        let byte = self.b.binary_constant(Op::URem, narrow, size_bytes);
+        let shift = self.b.binary_constant(Op::Mul, byte, 8);
+        (self.element(element, index), self.b.resize(shift, element, false))
+    }
+
+    fn element(&mut self, element: Type, index: Value) -> Value {
+        let (id, _) = self.arrays.insert_full(Array { storage: self.storage, element });
+        self.b.emit(Op::Element(id as u32), Type::Ptr(self.space), &[index])
+    }
+
+    /// Divides a sum term by term, so that `(i * 4 + 8) / 4` becomes `i + 2`.
+    fn divide_terms(&mut self, sum: Value, divisor: i64, depth: u32) -> Option<Value> {
+        if let Some(bits) = self.b.as_constant(sum) {
+            let quotient = (bits as i64 % divisor == 0).then_some(bits as i64 / divisor)?;
+            return Some(self.b.constant(Type::I64, quotient as u64));
+        }
+        let depth = depth.checked_sub(1)?;
+        let (op, &[left, right]) = self.b.def(sum)? else { return None };
+        let left = match op {
+            Op::Add | Op::Sub => self.divide_terms(left, divisor, depth)?,
+            Op::Mul => left,
+            _ => return None,
+        };
+        let right = self.divide_terms(right, divisor, depth)?;
+        Some(self.b.binary(op, left, right))
+    }
+}

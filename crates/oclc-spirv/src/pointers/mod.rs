@@ -1,0 +1,44 @@
+//! Replaces pointers with integers, and accesses through them with accesses to array elements.
+//!
+//! Vulkan's pointers are typed and cannot be cast, stored or chosen freely, so none of the
+//! source's pointers becomes one. Instead:
+//!
+//! 1. [`roots`] finds the objects that each pointer may reach, and copies each function once for
+//!    each combination of roots that it is called with.
+//! 2. [`plan`] gives each object an address and each piece of storage an element type.
+//! 3. [`rewrite`] turns each pointer into a 64-bit integer: an offset if it reaches exactly one
+//!    buffer descriptor, and otherwise its full address. An access through it picks the storage,
+//!    at run time if there are several.
+//! 4. [`elements`] splits or joins the access to suit the storage's elements.
+//!
+//! Requires: optimised code, without gotos.
+//! Ensures: the only pointers are results of [`oclc_ir::Op::Element`], which only accesses use. The
+//! entry point is the first function.
+
+use oclc_interface::Signature;
+use oclc_ir::{FuncId, Module};
+
+use crate::inputs::Inputs;
+use crate::memory::Memory;
+use crate::{Request, Unsupported};
+
+mod elements;
+mod plan;
+mod rewrite;
+mod roots;
+
+pub fn lower(
+    module: &mut Module,
+    entry: FuncId,
+    signature: &Signature,
+    inputs: &mut Inputs,
+    request: &Request,
+) -> Result<Memory, Unsupported> {
+    let instances = roots::instantiate(module, entry);
+    let mut plan = plan::Plan::make(module, &instances, signature, request)?;
+    let lower = |instance: &roots::Instance| {
+        rewrite::rewrite(&module.functions[instance.source], instance, &mut plan, inputs)
+    };
+    module.functions = instances.iter().map(lower).collect();
+    Ok(plan.memory)
+}
