@@ -89,7 +89,7 @@ fn limit(name: &str) -> Option<&'static str> {
         "HALF_MIN" => "0x1.0p-14h",
         "HALF_EPSILON" => "0x1.0p-10h",
         "INFINITY" | "HUGE_VALF" => "(__builtin_inff())",
-        "HUGE_VAL" => "((double)__builtin_inff())",
+        "HUGE_VAL" => "(__builtin_huge_val())",
         "NAN" => "(__builtin_nanf(\"\"))",
         _ => return None,
     })
