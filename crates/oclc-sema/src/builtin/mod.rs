@@ -120,37 +120,50 @@ pub fn candidates(checker: &mut Checker, name: Ident, arguments: &[ExprId]) -> V
 pub fn lower_call(lowering: &mut Lowering, call: &BuiltinCall, ty: Type) -> Values {
     let evaluate = |&id| Argument { ty: lowering.program.exprs[id].ty, lanes: lowering.value(id) };
     let arguments: Vec<Argument> = call.arguments.iter().map(evaluate).collect();
+    let lanes = lower_operation(lowering, call.operation, &arguments, ty);
+    debug_assert!(
+        lanes.iter().map(|&lane| lowering.builder.ty(lane)).eq(lowering.lane_types(ty)),
+        "{call:?} must give the type that the table declares, {ty:?}",
+    );
+    lanes
+}
 
+fn lower_operation(
+    lowering: &mut Lowering,
+    operation: Operation,
+    arguments: &[Argument],
+    ty: Type,
+) -> Values {
     let b = &mut lowering.builder;
-    match call.operation {
+    match operation {
         Operation::Nothing => {
             let types = lowering.lane_types(ty).into_iter();
             types.map(|lane| lowering.builder.undefined(lane)).collect()
         }
-        Operation::Ir(op) => lanes::apply_op(lowering, op, &arguments, ty),
-        Operation::EachLane(function) => lanes::call_each(lowering, function, &arguments, ty),
+        Operation::Ir(op) => lanes::apply_op(lowering, op, arguments, ty),
+        Operation::EachLane(function) => lanes::call_each(lowering, function, arguments, ty),
         Operation::TestEachLane(function) => {
-            let results = lanes::call_each(lowering, function, &arguments, ty);
+            let results = lanes::call_each(lowering, function, arguments, ty);
             lanes::widen_tests(lowering, results, ty)
         }
-        Operation::Whole(function) => lanes::call_whole(lowering, function, &arguments, ty),
+        Operation::Whole(function) => lanes::call_whole(lowering, function, arguments, ty),
         Operation::Dot => one(lanes::dot(b, &arguments[0], &arguments[1])),
         Operation::JoinSigns(op) => one(lanes::join_signs(b, op, &arguments[0])),
-        Operation::Select => lanes::select(b, &arguments),
-        Operation::Shuffle => lanes::shuffle(b, &arguments),
-        Operation::Load(layout) => memory::load(lowering, layout, &arguments, ty),
-        Operation::Store(layout) => memory::store(lowering, layout, &arguments),
+        Operation::Select => lanes::select(b, arguments),
+        Operation::Shuffle => lanes::shuffle(b, arguments),
+        Operation::Load(layout) => memory::load(lowering, layout, arguments, ty),
+        Operation::Store(layout) => memory::store(lowering, layout, arguments),
         Operation::Query(query) => {
             let first = b.constant(ir::Type::I32, 0);
             let dimension = arguments.first().map_or(first, Argument::value);
             let answer = b.emit(Op::Query(query), ir::Type::I64, &[dimension]);
             one(b.resize(answer, lowering.program.types.ir_lane(ty), false))
         }
-        Operation::Barrier => atomic::barrier(b, &arguments),
-        Operation::Fence(order) => atomic::fence(b, order, &arguments),
-        Operation::Atomic(op) => atomic::operate(lowering, op, &arguments, ty),
-        Operation::AtomicInit => atomic::initialize(b, &arguments),
-        Operation::CompareExchange => one(atomic::compare_exchange(lowering, &arguments)),
+        Operation::Barrier => atomic::barrier(b, arguments),
+        Operation::Fence(order) => atomic::fence(b, order, arguments),
+        Operation::Atomic(op) => atomic::operate(lowering, op, arguments, ty),
+        Operation::AtomicInit => atomic::initialize(b, arguments),
+        Operation::CompareExchange => one(atomic::compare_exchange(lowering, arguments)),
     }
 }
 
