@@ -13,7 +13,7 @@ use oclc_interface::{Addressing, LaunchFacts, Target};
 use crate::build_options::BuildOptions;
 use crate::depfile;
 use crate::failure::{Failure, Format};
-use crate::output::{is_standard_stream, write_files};
+use crate::output::{check_destinations, is_standard_stream, write_files};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -173,26 +173,4 @@ fn find_kernel(program: &Program, name: &str) -> Result<usize, Failure> {
         let names: Vec<_> = program.kernels().map(|kernel| kernel.name.as_str()).collect();
         Failure::Request(format!("no kernel '{name}'; the program has: {}", names.join(", ")))
     })
-}
-
-/// Refuses to write over a source file, or to write two things to one place.
-fn check_destinations<'a>(
-    files: &[(PathBuf, Vec<u8>)],
-    inputs: impl Iterator<Item = &'a Path>,
-) -> Result<(), Failure> {
-    let identity = |path: &Path| {
-        fs::canonicalize(path).or_else(|_| std::path::absolute(path)).unwrap_or_default()
-    };
-    let mut taken: Vec<_> = inputs.map(identity).collect();
-    let input_count = taken.len();
-    for (path, _) in files {
-        let destination = identity(path);
-        if let Some(index) = taken.iter().position(|other| *other == destination) {
-            let role = if index < input_count { "a source file" } else { "another output" };
-            let message = format!("cannot write '{}', which is also {role}", path.display());
-            return Err(Failure::Request(message));
-        }
-        taken.push(destination);
-    }
-    Ok(())
 }

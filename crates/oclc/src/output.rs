@@ -24,6 +24,28 @@ pub fn write_stdout(bytes: &[u8]) -> Result<(), Failure> {
     }
 }
 
+/// Refuses to write over a source file, or to write two things to one place.
+pub fn check_destinations<'a>(
+    files: &[(PathBuf, Vec<u8>)],
+    inputs: impl Iterator<Item = &'a Path>,
+) -> Result<(), Failure> {
+    let identity = |path: &Path| {
+        fs::canonicalize(path).or_else(|_| std::path::absolute(path)).unwrap_or_default()
+    };
+    let mut taken: Vec<_> = inputs.map(identity).collect();
+    let input_count = taken.len();
+    for (path, _) in files {
+        let destination = identity(path);
+        if let Some(index) = taken.iter().position(|other| *other == destination) {
+            let role = if index < input_count { "a source file" } else { "another output" };
+            let message = format!("cannot write '{}', which is also {role}", path.display());
+            return Err(Failure::Request(message));
+        }
+        taken.push(destination);
+    }
+    Ok(())
+}
+
 /// Writes each file in full beside its destination, and only then moves them all into place.
 pub fn write_files(files: &[(PathBuf, Vec<u8>)]) -> Result<(), Failure> {
     let mut staged = Vec::new();

@@ -1,11 +1,12 @@
 //! The compile command, run as a user runs it.
 
-use std::fs;
+mod folder;
+
 use std::io::Write;
-use std::process::{Command, Output, Stdio};
 
 use serde_json::{Value, json};
-use tempfile::TempDir;
+
+use folder::{Folder, silent_success};
 
 const KERNEL: &str = "\
 // A comment, then a continued line.
@@ -17,60 +18,6 @@ kernel void fill(global int *out, int n) { /* each item */
 ";
 
 const BROKEN: &str = "kernel void f(global int *out) {\n    /* é */ *out = ;\n}\n";
-
-/// A scratch folder in which commands run.
-struct Folder(TempDir);
-
-impl Folder {
-    fn with(files: &[(&str, &str)]) -> Folder {
-        let folder = Folder(TempDir::new().unwrap());
-        files.iter().for_each(|(name, text)| folder.write(name, text.as_bytes()));
-        folder
-    }
-
-    fn write(&self, name: &str, bytes: &[u8]) {
-        let path = self.0.path().join(name);
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, bytes).unwrap();
-    }
-
-    fn read(&self, name: &str) -> Vec<u8> {
-        fs::read(self.0.path().join(name)).unwrap()
-    }
-
-    fn file_count(&self) -> usize {
-        fs::read_dir(self.0.path()).unwrap().count()
-    }
-
-    fn command(&self, args: &[&str]) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_oclc"));
-        command.args(args).current_dir(self.0.path());
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        command
-    }
-
-    /// Standard output of a command that must succeed in silence.
-    fn succeed(&self, args: &[&str]) -> Vec<u8> {
-        silent_success(self.command(args).output().unwrap())
-    }
-
-    fn text(&self, args: &[&str]) -> String {
-        String::from_utf8(self.succeed(args)).unwrap()
-    }
-
-    /// Standard error of a command that must exit with 1.
-    fn fail(&self, args: &[&str]) -> String {
-        let output = self.command(args).output().unwrap();
-        assert_eq!(output.status.code(), Some(1), "{output:?}");
-        String::from_utf8(output.stderr).unwrap()
-    }
-}
-
-fn silent_success(output: Output) -> Vec<u8> {
-    let messages = String::from_utf8_lossy(&output.stderr);
-    assert!(output.status.success() && messages.is_empty(), "{}: {messages}", output.status);
-    output.stdout
-}
 
 #[test]
 fn writes_a_module_named_after_the_source() {
