@@ -17,10 +17,12 @@ use crate::types::{Qualifiers, Scalar, Space, Type};
 
 type Parameters = SmallVec<[Type; 4]>;
 
+pub const LATEST_VERSION: u32 = 300;
+
 /// The version whose builtins are visible, as a value of `__OPENCL_C_VERSION__`.
 pub fn version(checker: &Checker) -> u32 {
     match checker.options.version {
-        _ if checker.in_library => 300,
+        _ if checker.in_library => LATEST_VERSION,
         LanguageVersion::V1_0 => 100,
         LanguageVersion::V1_1 => 110,
         LanguageVersion::V1_2 => 120,
@@ -188,7 +190,7 @@ fn fail(
         let problem = if arguments.len() < fewest { "few" } else { "many" };
         let (text, given) = (checker.name(name.symbol), arguments.len());
         let message = format!(
-            "too {problem} arguments in call to '{text}': expected {expected}, have {given}"
+            "too {problem} arguments to '{text}': expected {expected}, have {given}"
         );
         return checker.fail(name.span, message);
     }

@@ -87,6 +87,11 @@ pub fn is_builtin(checker: &Checker, name: &str) -> bool {
         || oclc_builtins::missing_family(name).is_some()
 }
 
+/// Whether a name is a builtin function in the latest version of OpenCL C.
+pub fn is_in_latest_version(name: &str) -> bool {
+    oclc_builtins::is_builtin(name, check::LATEST_VERSION)
+}
+
 /// The names to offer for a misspelt function.
 pub fn names(checker: &Checker) -> Vec<String> {
     oclc_builtins::names(check::version(checker))

@@ -77,6 +77,8 @@ impl Checker<'_> {
             Diagnostic::error(name.span, format!("call to undeclared function '{text}'"));
         if self.defined_names.contains(&name.symbol) {
             error = error.with_note("it is defined further down; declare it before this call");
+        } else if builtin::is_in_latest_version(text) {
+            error.message += "; it needs '-cl-std=CL2.0' or later";
         } else if self.wants_suggestions() {
             let builtins = builtin::names(self);
             let declared =
