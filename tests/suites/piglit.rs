@@ -12,7 +12,7 @@ use oclc_tests::setup::{piglit_folder, programs};
 use oclc_tests::trial::{test_name, trial};
 
 #[derive(Parser)]
-struct Arguments {
+struct Options {
     /// A folder or file of programs, absolute or within piglit's folder
     #[arg(long = "suite", value_name = "PATH", default_value = "tests/cl/program")]
     suites: Vec<PathBuf>,
@@ -21,9 +21,9 @@ struct Arguments {
 }
 
 fn main() -> Result<ExitCode> {
-    let arguments = Arguments::parse();
+    let options = Options::parse();
     let mut trials = Vec::new();
-    for suite in arguments.suites {
+    for suite in options.suites {
         let suite = if suite.is_absolute() { suite } else { piglit_folder()?.join(suite) };
         let root = suite.parent().unwrap_or(Path::new(""));
         for path in programs(&suite)? {
@@ -35,5 +35,5 @@ fn main() -> Result<ExitCode> {
             }
         }
     }
-    Ok(libtest_mimic::run(&arguments.test, trials).exit_code())
+    Ok(libtest_mimic::run(&options.test, trials).exit_code())
 }

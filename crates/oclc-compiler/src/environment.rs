@@ -89,6 +89,8 @@ pub(crate) fn language(options: &Options, target: &Target) -> oclc_sema::Options
         single_precision_constant: options.has(Flag::SinglePrecisionConstant),
         relaxed_math: options.has(Flag::FastRelaxedMath)
             || options.has(Flag::UnsafeMathOptimizations),
+        finite_math_only: options.has(Flag::FiniteMathOnly) || options.has(Flag::FastRelaxedMath),
+        denorms_are_zero: options.has(Flag::DenormsAreZero),
         correctly_rounded_divide_sqrt: options.has(Flag::Fp32CorrectlyRoundedDivideSqrt),
         extra_warnings: options.extra_warnings,
     }

@@ -17,6 +17,7 @@ mod types;
 use oclc_grammar::ast::TranslationUnit;
 use oclc_source::Context;
 
+pub use check::{has_attribute, has_builtin};
 pub use options::{LanguageVersion, Options};
 
 /// Checks a program and lowers what its kernels reach. Gives `None` if there are errors.

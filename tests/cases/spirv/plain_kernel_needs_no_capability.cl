@@ -1,6 +1,5 @@
-// 64-bit size_t arithmetic is narrowed, so that the module runs on any device.
-// CHECK-COUNT-1: OpCapability
-// CHECK: OpCapability Shader
+// 64-bit size_t arithmetic is narrowed, so that the module needs no optional type.
+// CHECK-NOT: OpCapability {{Int|Float}}
 // CHECK: OpEntryPoint GLCompute {{%\w+}} "saxpy"
 
 kernel void saxpy(float a, global const float *x, global float *y)

@@ -26,6 +26,8 @@ pub struct Function {
     pub domain: fn(Operands) -> bool,
     pub gives_integer: bool,
     pub any_zero_sign: bool,
+    /// It compares its operands and returns one, even a subnormal that it took for zero.
+    pub picks_operand: bool,
     /// Subnormal doubles are flushed if the device's arithmetic flushes them.
     pub flushes_like_device: bool,
     /// Compiled without what probing the device found, like a module that is stored on disk.
@@ -43,6 +45,7 @@ fn function(call: &'static str, half_limit: f64, limit: f64, reference: Referenc
         domain: |_| true,
         gives_integer: false,
         any_zero_sign: false,
+        picks_operand: false,
         flushes_like_device: false,
         portable: false,
     }
@@ -73,8 +76,8 @@ impl Function {
         Function { domain, ..self }
     }
 
-    fn any_zero_sign(self) -> Function {
-        Function { any_zero_sign: true, ..self }
+    fn picking_an_operand(self) -> Function {
+        Function { any_zero_sign: true, picks_operand: true, ..self.flushing() }
     }
 
     fn flushing(self) -> Function {
@@ -158,10 +161,10 @@ fn exact_functions() -> Vec<Function> {
         exact("fma(x, y, z)", reference::fma).flushing(),
         // `mad` may round once or twice, which agree when the product is exact.
         exact("mad(x, (T)-1, z)", |a| a.z - a.x).flushing(),
-        exact("fmax(x, y)", |a| a.x.max(a.y)).any_zero_sign().flushing(),
-        exact("fmin(x, y)", |a| a.x.min(a.y)).any_zero_sign().flushing(),
-        exact("maxmag(x, y)", |a| reference::maxmag(a.x, a.y)).any_zero_sign().flushing(),
-        exact("minmag(x, y)", |a| reference::minmag(a.x, a.y)).any_zero_sign().flushing(),
+        exact("fmax(x, y)", |a| a.x.max(a.y)).picking_an_operand(),
+        exact("fmin(x, y)", |a| a.x.min(a.y)).picking_an_operand(),
+        exact("maxmag(x, y)", |a| reference::maxmag(a.x, a.y)).picking_an_operand(),
+        exact("minmag(x, y)", |a| reference::minmag(a.x, a.y)).picking_an_operand(),
         exact("fmod(x, y)", |a| a.x % a.y),
         exact("remainder(x, y)", |a| libm::remainder(a.x, a.y)),
         exact("remquo(x, y, &integer)", |a| libm::remainder(a.x, a.y)),

@@ -113,8 +113,8 @@ T sqrt(T x) {
     T reciprocal = __ir_inversesqrt(x);
     T root = x * reciprocal;
     root = mad(root, __fused_mad(-root, 0.5f * reciprocal, 0.5f), root);
-    // Doubling keeps zero and infinity, and flushes a subnormal that compares equal to zero.
-    return x == 0 || x == INFINITY ? x + x : root;
+    // Doubling keeps zero and infinity, and flushes a subnormal that the device took for zero.
+    return fabs(reciprocal) == INFINITY || x == INFINITY ? x + x : root;
 }
 
 #pragma for double

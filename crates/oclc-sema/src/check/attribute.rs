@@ -24,6 +24,7 @@ const MEANINGFUL: &[&str] = &[
     "packed",
     "reqd_work_group_size",
     "unused",
+    "used",
     "vec_type_hint",
     "vector_size",
     "work_group_size_hint",
@@ -31,7 +32,7 @@ const MEANINGFUL: &[&str] = &[
 
 /// The attributes that are known, and change nothing about what a program computes.
 const HARMLESS: &[&str] = &[
-    "aligned_value",
+    "align_value",
     "annotate",
     "artificial",
     "cold",
@@ -60,6 +61,11 @@ const HARMLESS: &[&str] = &[
 
 /// The attributes that would change what a program computes, so they cannot be ignored.
 const UNSUPPORTED: &[&str] = &["address_space", "alias", "cleanup", "mode", "transparent_union"];
+
+/// Answers `__has_attribute`.
+pub fn has_attribute(name: &str) -> bool {
+    MEANINGFUL.contains(&name) || HARMLESS.contains(&name)
+}
 
 #[derive(Clone, Debug, Default)]
 pub struct Attributes {
@@ -96,7 +102,7 @@ impl Checker<'_> {
             "packed" => known.is_packed = true,
             "overloadable" => known.is_overloadable = true,
             "noreturn" => known.is_noreturn = true,
-            "unused" | "used" | "maybe_unused" => known.may_be_unused = true,
+            "unused" | "used" => known.may_be_unused = true,
             "always_inline" => known.inline = Inline::Always,
             "noinline" => known.inline = Inline::Never,
             "aligned" => known.align_bytes = known.align_bytes.max(self.alignment(attribute)),

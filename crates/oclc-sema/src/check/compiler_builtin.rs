@@ -34,6 +34,12 @@ fn form(name: &str) -> Option<(Form, usize)> {
     })
 }
 
+/// Answers `__has_builtin`. The forms that take a type have syntax of their own.
+pub fn has_builtin(name: &str) -> bool {
+    matches!(name, "__builtin_astype" | "__builtin_convertvector" | "__builtin_offsetof")
+        || form(name).is_some()
+}
+
 impl Checker<'_> {
     /// Gives `None` if the name is not one of these forms.
     pub(super) fn compiler_builtin(

@@ -121,10 +121,10 @@ impl Checker<'_> {
                 }
             }
             (_, Type::Pointer(_)) if from.is_integer() => {
-                (Some("int-conversion"), "makes a pointer from an integer without a cast")
+                (None, "makes a pointer from an integer without a cast")
             }
             (Type::Pointer(_), _) if to.is_integer() => {
-                (Some("int-conversion"), "makes an integer from a pointer without a cast")
+                (None, "makes an integer from a pointer without a cast")
             }
             _ => (None, "mixes incompatible types"),
         };

@@ -28,6 +28,8 @@ use oclc_source::{Context, Diagnostic, Span, Symbol};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
+pub use attribute::has_attribute;
+pub use compiler_builtin::has_builtin;
 pub use overload::Resolution;
 use scope::{Meaning, Scopes};
 

@@ -1,0 +1,66 @@
+#define SAME(a, b) _Static_assert((a) == (b), #a)
+#define LAYOUT(type, size, align) SAME(sizeof(type), size); SAME(__alignof__(type), align)
+
+typedef int wide_int __attribute__((aligned(16)));
+typedef long loose_long __attribute__((aligned(2)));
+typedef float pair __attribute__((ext_vector_type(2)));
+struct mixed { char c; float3 v; short s; };
+struct __attribute__((packed)) tight { char c; long l; int2 v; };
+struct part_tight { char c; int i __attribute__((packed)); short s; };
+struct __attribute__((packed)) tight_aligned { char c; int i __attribute__((aligned(2))); wide_int w; };
+struct raised { char c; } __attribute__((aligned(64)));
+struct by_typedef { char c; wide_int w; char d; loose_long l; };
+struct flexible { short count; long items[]; };
+struct nested { char c; union { short s; struct { char a; int b[3]; }; }; };
+union any { char bytes[5]; int i; };
+enum small { ONE = 1, TWO } __attribute__((packed));
+enum large { BIG = 0x100000000 };
+enum negative { MINUS = -1 };
+
+LAYOUT(bool, 1, 1);
+LAYOUT(size_t, 8, 8);
+LAYOUT(local int *, 8, 8);
+LAYOUT(char3, 4, 4);
+LAYOUT(long16, 128, 128);
+LAYOUT(pair, 8, 8);
+LAYOUT(struct mixed, 48, 16);
+LAYOUT(struct tight, 17, 1);
+LAYOUT(struct part_tight, 8, 2);
+LAYOUT(struct tight_aligned, 10, 2);
+LAYOUT(struct raised, 64, 64);
+LAYOUT(struct by_typedef, 32, 16);
+LAYOUT(struct flexible, 8, 8);
+LAYOUT(union any, 8, 4);
+LAYOUT(enum small, 1, 1);
+LAYOUT(enum large, 8, 8);
+SAME(__builtin_offsetof(struct nested, b[2]), 16);
+SAME(__builtin_offsetof(struct by_typedef, l), 22);
+SAME((size_t)&((struct mixed *)0)->s, 32);
+
+SAME(sizeof(2147483648), 8);
+SAME(sizeof(0x80000000), 4);
+SAME(sizeof('a'), 4);
+SAME(sizeof("ab" "c"), 4);
+SAME(sizeof((char)1 + (char)1), 4);
+SAME(sizeof((char2)1 + (char2)1), 2);
+SAME(sizeof((long2)1 < (long2)1), 16);
+SAME(sizeof(1 << 1L), 4);
+SAME(sizeof((int[]){1, [6] = 2, 3}), 32);
+SAME(vec_step(float3), 4);
+SAME((enum negative)-1 < 0, 1);
+SAME(-1 < 1u, 0);
+SAME(-1L < 1u, 1);
+SAME(-7 / 2, -3);
+SAME(-7 % 2, -1);
+SAME(-8 >> 1, -4);
+SAME(1 << 33, 2);
+SAME((uchar)300, 44);
+SAME((bool)0.5f, 1);
+SAME((int)-2.9f, -2);
+SAME((long)(float)16777217, 16777216);
+SAME((long)(float)0x4000004000000001L, 0x4000008000000000L);
+SAME(0.1f + 0.2f == 0.3f, 1);
+SAME(0.1 + 0.2 == 0.3, 0);
+SAME(__builtin_nanf("") == __builtin_nanf(""), 0);
+SAME(1 ? 2 : 1 / 0, 2);
+SAME(0 && 1 / 0, 0);
