@@ -123,9 +123,10 @@ impl Arg {
         const BUFFER: &str = "a buffer";
         const LOCAL: &str = "a local memory size";
         let expected = match parameter.kind {
-            ParameterKind::Value => VALUE,
+            ParameterKind::Value | ParameterKind::Sampler => VALUE,
             ParameterKind::Global | ParameterKind::Constant => BUFFER,
             ParameterKind::Local => LOCAL,
+            ParameterKind::Image => "an image",
         };
         let given = match self.payload {
             Payload::Value(_) => VALUE,

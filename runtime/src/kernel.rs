@@ -12,7 +12,7 @@ use crate::log::log;
 use crate::program::Origin;
 use crate::range::Grid;
 use crate::vulkan::{Pipeline, Shader, Specialization};
-use crate::{Arg, Device, Error, NdRange, Program, RawBuffer, Result};
+use crate::{Arg, Device, DeviceKind, Error, NdRange, Program, RawBuffer, Result};
 
 /// A kernel of a [`Program`]. It holds no arguments, so threads can launch it at once.
 #[derive(Clone)]
@@ -123,9 +123,17 @@ impl Kernel {
             local_size: grid.local_size,
             local_bytes: arguments.iter().filter_map(Arg::as_local_bytes).collect(),
         };
-        let pipeline = self.pipeline(&mut variants, (key, specialization))?;
+        let key = (key, specialization);
+        let known = variants.pipelines.get(&key).cloned();
+        let is_new = known.is_none();
+        let pipeline = known.map_or_else(|| self.add_pipeline(&mut variants, key), Ok)?;
         drop(variants);
-        Launch::new(pipeline, grid, arguments)
+
+        let launch = Launch::new(pipeline, grid, arguments)?;
+        if is_new && self.device().info().kind == DeviceKind::Cpu {
+            launch.rehearse(self.device())?;
+        }
+        Ok(launch)
     }
 
     /// Checks that the launch is one that a ready-made module was compiled for.
@@ -175,6 +183,7 @@ impl Kernel {
             starts_at_origin: grid.starts_at_origin(),
             distinct_buffers: !overlaps(arguments, |_, _| true),
             wide_ids: grid.needs_wide_ids(),
+            ..LaunchFacts::default()
         };
         let mut key = ShaderKey { facts, addressing: self.preferred_addressing() };
         if key.addressing == Addressing::Descriptors && self.can_switch_to_addresses() {
@@ -228,14 +237,11 @@ impl Kernel {
         Ok(shader)
     }
 
-    fn pipeline(
+    fn add_pipeline(
         &self,
         variants: &mut Variants,
         key: (ShaderKey, Specialization),
     ) -> Result<Arc<Pipeline>> {
-        if let Some(pipeline) = variants.pipelines.get(&key) {
-            return Ok(pipeline.clone());
-        }
         if variants.pipelines.len() >= MAX_PIPELINES {
             *variants = Variants::default();
         }

@@ -7,10 +7,13 @@ use oclc_interface::{Addressing, ArgumentLayout, Implicit, ImplicitArgument};
 use smallvec::{SmallVec, smallvec};
 
 use crate::argument::Payload;
+use crate::command::Operation;
 use crate::range::{Dispatch, Grid};
+use crate::schedule::exit;
 use crate::vulkan::{Memory, Pipeline};
-use crate::{Arg, Error, RawBuffer, Result};
+use crate::{Arg, Command, Device, Error, RawBuffer, Result};
 
+#[derive(Clone)]
 pub(crate) struct Launch {
     pub pipeline: Arc<Pipeline>,
     pub grid: Grid,
@@ -20,8 +23,11 @@ pub(crate) struct Launch {
     pub buffers: SmallVec<[BufferUse; 8]>,
     /// The bindings of null arguments, which still need a descriptor.
     pub null_bindings: SmallVec<[u32; 4]>,
+    /// Binds everything and dispatches no work-groups; see [`Launch::rehearse`].
+    is_rehearsal: bool,
 }
 
+#[derive(Clone)]
 pub(crate) struct BufferUse {
     pub memory: Arc<Memory>,
     pub range: Range<u64>,
@@ -79,6 +85,8 @@ impl Launch {
                 Implicit::WorkDim => grid.dimensions.into(),
                 Implicit::GlobalOffset(d) => grid.offset[d as usize],
                 Implicit::GlobalSize(d) => grid.global_size(d as usize),
+                Implicit::EnqueuedLocalSize(d) => grid.local_size[d as usize].into(),
+                Implicit::Image(..) => unreachable!("no argument passes for an image"),
                 Implicit::GroupCount(d) => grid.group_count[d as usize],
                 Implicit::FirstGlobalId(_) | Implicit::FirstGroupId(_) => continue,
                 Implicit::BufferBase(i) => buffer(i).map_or(0, |b| base(b, shader.addressing)),
@@ -89,7 +97,22 @@ impl Launch {
             };
             store(&mut block, implicit, value);
         }
-        Ok(Launch { pipeline, grid, block, buffers, null_bindings })
+        Ok(Launch { pipeline, grid, block, buffers, null_bindings, is_rehearsal: false })
+    }
+
+    /// Makes the driver finish compiling a new pipeline now, by running no work-groups with it.
+    ///
+    /// lavapipe compiles at the first dispatch, on a thread of its own. That would count as device
+    /// time, and crash a process that exits meanwhile, since LLVM registers destructors as it goes.
+    pub fn rehearse(&self, device: &Device) -> Result<()> {
+        let rehearsal = Operation::Launch(Launch { is_rehearsal: true, ..self.clone() });
+        device.queue().enqueue(Command(rehearsal), &[])?.wait()?;
+        exit::register_handler();
+        Ok(())
+    }
+
+    pub fn dispatch_count(&self) -> u64 {
+        if self.is_rehearsal { 1 } else { self.grid.dispatch_count() }
     }
 
     /// Sets the implicit arguments that differ between the dispatches of the range.
@@ -107,7 +130,7 @@ impl Launch {
             };
             store(&mut self.block, implicit, value);
         }
-        dispatch
+        if self.is_rehearsal { Dispatch { group_count: [0; 3], ..dispatch } } else { dispatch }
     }
 }
 

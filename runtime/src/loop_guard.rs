@@ -2,7 +2,7 @@
 //!
 //! The lavapipe of Mesa 22.3 gives each invocation one budget of 65,535 iterations for all its
 //! loops. Once that is spent, the current loop ends and every later one runs its body once. So
-//! each entry point is wrapped in one that ends with a loop of two iterations:
+//! each entry point is wrapped in one that ends with a short loop:
 //!
 //! ```text
 //! original_entry_point();
@@ -18,7 +18,9 @@ use rspirv::spirv::{Decoration, FunctionControl, Op, SelectionControl, Word};
 use crate::snippets::{StorageArray, count_trips};
 
 /// The report's words before a dispatch: the wanted trip count, and no fault.
-pub(crate) const CLEAN_REPORT: [u32; 2] = [2, 0];
+///
+/// Two trips would not do: Mesa rotates the loop, so that running its body once counts to two.
+pub(crate) const CLEAN_REPORT: [u32; 2] = [8, 0];
 
 /// Returns the guarded module and the binding of its report, or nothing if it has no loop.
 pub(crate) fn add(module: dr::Module) -> Option<(Vec<u32>, u32)> {

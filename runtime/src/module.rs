@@ -116,10 +116,13 @@ fn is_consistent(kernel: &KernelLayout, reflection: &Reflection) -> bool {
             Implicit::WorkDim => true,
             Implicit::GlobalOffset(d)
             | Implicit::GlobalSize(d)
+            | Implicit::EnqueuedLocalSize(d)
             | Implicit::GroupCount(d)
             | Implicit::FirstGlobalId(d)
             | Implicit::FirstGroupId(d) => d < 3,
-            Implicit::BufferBase(index) | Implicit::BufferSize(index) => {
+            Implicit::BufferBase(index)
+            | Implicit::BufferSize(index)
+            | Implicit::Image(index, _) => {
                 parameters.get(index as usize).is_some_and(|parameter| parameter.kind.is_buffer())
             }
         };

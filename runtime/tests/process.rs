@@ -65,7 +65,7 @@ fn increment(queue: &Queue, kernel: &Kernel, buffer: &Buffer<i32>, times: i32) {
 
 fn exit_while_busy() {
     let (queue, kernel, buffer) = set_up(1 << 16);
-    increment(&queue, &kernel, &buffer, 20);
+    increment(&queue, &kernel, &buffer, 100);
     queue.flush();
     let gate = UserEvent::new();
     let held = queue.enqueue(oclc_runtime::Command::marker(), &[gate.event()]).unwrap();
@@ -75,7 +75,7 @@ fn exit_while_busy() {
 }
 
 fn exiting_while_busy_is_quiet() {
-    // Without its cache, Mesa is still compiling when the process exits.
+    // Without its cache, Mesa starts LLVM, whose destructors run at exit.
     for _ in 0..5 {
         assert_eq!(run("exit", &[("MESA_SHADER_CACHE_DISABLE", "true".as_ref())]).1, "");
     }

@@ -62,7 +62,7 @@ fn make_argument(
         return match kind {
             ParameterKind::Local => Ok(Arg::local_bytes(argument.size_bytes() as u64)),
             ParameterKind::Global | ParameterKind::Constant => Ok(Arg::null()),
-            ParameterKind::Value => bail!("argument {index} is NULL but not a pointer"),
+            _ => bail!("argument {index} is NULL but not a pointer"),
         };
     };
     if !argument.is_buffer {

@@ -6,11 +6,15 @@
 #![forbid(unsafe_code)]
 
 mod embed;
+mod image;
+mod printf;
 mod reflection;
 mod signature;
 mod target;
 
 pub use embed::ReflectionError;
+pub use image::*;
+pub use printf::*;
 pub use reflection::*;
 pub use signature::*;
 pub use target::*;

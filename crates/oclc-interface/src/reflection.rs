@@ -4,8 +4,10 @@
 //! default, and any other change needs a new [`REFLECTION_VERSION`] and a migration.
 
 use serde::{Deserialize, Serialize};
+use strum::{Display, EnumIter, EnumString};
 
 use crate::{Addressing, Features, LaunchFacts, Signature, VulkanVersion};
+use crate::{ImageField, PrintfFormat};
 
 /// The version of the reflection format that this release writes.
 pub const REFLECTION_VERSION: u32 = 1;
@@ -25,6 +27,12 @@ pub struct Reflection {
     pub features: Features,
     pub addressing: Addressing,
     pub kernels: Vec<KernelLayout>,
+    /// The program's calls of `printf`, if a kernel uses [`SystemBuffer::Printf`].
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub printf_formats: Vec<PrintfFormat>,
+    /// What [`SystemBuffer::Variables`] holds at first, if a kernel uses it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub variables: Option<ProgramVariables>,
 }
 
 /// The interface of one entry point, which has the kernel's name. All bindings are storage
@@ -40,6 +48,9 @@ pub struct KernelLayout {
     pub implicit_arguments: Vec<ImplicitArgument>,
     /// The program-scope constants that the kernel reads from memory.
     pub program_data: Option<ProgramData>,
+    /// The buffers that the kernel uses besides its arguments.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub system_buffers: Vec<SystemBinding>,
     /// Workgroup memory, without that of `local` parameters.
     pub local_memory_bytes: u32,
     /// Memory of each work-item that could not be kept in registers.
@@ -103,6 +114,8 @@ pub enum Implicit {
     GlobalOffset(u32),
     /// `get_global_size(d)`.
     GlobalSize(u32),
+    /// `get_enqueued_local_size(d)`.
+    EnqueuedLocalSize(u32),
     /// `get_num_groups(d)`, over all dispatches of the range.
     GroupCount(u32),
     /// The global id of this dispatch's first work-item, global offset included.
@@ -115,6 +128,41 @@ pub enum Implicit {
     BufferBase(u32),
     /// The size in bytes of the buffer's bound range; zero for null.
     BufferSize(u32),
+    Image(u32, ImageField),
+}
+
+/// A buffer that the source does not name.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Display, EnumIter, EnumString, Serialize, Deserialize)]
+#[strum(serialize_all = "snake_case")]
+#[serde(rename_all = "snake_case")]
+pub enum SystemBuffer {
+    /// The program-scope variables. All launches of a program's kernels share one buffer.
+    #[default]
+    Variables,
+    /// Where `printf` leaves its records.
+    Printf,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SystemBinding {
+    pub buffer: SystemBuffer,
+    /// What an [`Implicit`] calls this buffer in place of a parameter's index.
+    pub index: u32,
+    /// Absent with [`Addressing::Addresses`].
+    pub binding: Option<u32>,
+    pub written: bool,
+}
+
+/// The initial contents of a program's variables.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ProgramVariables {
+    pub size_bytes: u32,
+    /// The first bytes. The rest are zero.
+    #[serde(with = "hex")]
+    pub bytes: Vec<u8>,
+    /// The offsets of 64-bit integers to which the host adds the buffer's base.
+    pub pointer_offsets: Vec<u32>,
 }
 
 /// Bytes that the host uploads once and binds for the kernel to read.

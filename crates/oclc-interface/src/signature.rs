@@ -3,6 +3,8 @@
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumIter, EnumString};
 
+use crate::ImageType;
+
 /// An OpenCL C arithmetic type that a host can pass.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[derive(Display, EnumIter, EnumString, Serialize, Deserialize)]
@@ -63,11 +65,20 @@ pub enum ParameterKind {
     Constant,
     /// A size, for a `local` pointer.
     Local,
+    /// An image: a buffer of pixels, which [`ImageField`](crate::ImageField)s describe.
+    Image,
+    /// A 32-bit integer that holds a sampler's `CLK_*` flags.
+    Sampler,
 }
 
 impl ParameterKind {
     pub fn is_buffer(self) -> bool {
-        matches!(self, ParameterKind::Global | ParameterKind::Constant)
+        matches!(self, ParameterKind::Global | ParameterKind::Constant | ParameterKind::Image)
+    }
+
+    /// Whether the argument's bytes go into the argument block.
+    pub fn is_value(self) -> bool {
+        matches!(self, ParameterKind::Value | ParameterKind::Sampler)
     }
 }
 
@@ -90,6 +101,9 @@ pub struct Parameter {
     pub type_name: String,
     pub data: DataType,
     pub qualifiers: Qualifiers,
+    /// Present exactly for [`ParameterKind::Image`].
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub image: Option<ImageType>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -100,4 +114,7 @@ pub struct Signature {
     pub required_local_size: Option<[u32; 3]>,
     /// The kernel's attributes as `CL_KERNEL_ATTRIBUTES` spells them.
     pub attributes: String,
+    /// The global size need not be a multiple of the local size, as from OpenCL C 2.0 on.
+    #[serde(default)]
+    pub allows_non_uniform_groups: bool,
 }

@@ -1,6 +1,6 @@
 //! What the compiler may assume about the device and the launch.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumIter, EnumString, IntoEnumIterator};
@@ -45,6 +45,14 @@ pub enum Feature {
     Storage16,
     /// `shaderBufferInt64Atomics` and `shaderSharedInt64Atomics`.
     Int64Atomics,
+    /// `shaderBufferFloat32Atomics` and `shaderBufferFloat32AtomicAdd`.
+    AtomicFloatAdd32,
+    /// `shaderBufferFloat64Atomics` and `shaderBufferFloat64AtomicAdd`.
+    AtomicFloatAdd64,
+    /// The basic, vote, ballot, arithmetic and shuffle subgroup operations, in compute shaders.
+    Subgroups,
+    /// `shaderSubgroupExtendedTypes`.
+    SubgroupExtendedTypes,
     /// `bufferDeviceAddress`.
     BufferAddress,
     /// `shaderSignedZeroInfNanPreserveFloat16`.
@@ -69,6 +77,8 @@ pub enum Feature {
     FusedFma64,
     /// Probed: double division and square root are correctly rounded.
     ExactDivideSqrt64,
+    /// Probed: the driver does not fold `x * 0.0` or `x + 0.0`.
+    ExactZeroOperands,
 }
 
 impl Feature {
@@ -76,11 +86,14 @@ impl Feature {
     fn is_common(self) -> bool {
         !matches!(
             self,
-            Feature::PreserveDenormals16
+            Feature::AtomicFloatAdd32
+                | Feature::AtomicFloatAdd64
+                | Feature::PreserveDenormals16
                 | Feature::PreserveDenormals64
                 | Feature::FusedFma32
                 | Feature::FusedFma64
                 | Feature::ExactDivideSqrt64
+                | Feature::ExactZeroOperands
         )
     }
 }
@@ -139,12 +152,16 @@ pub const NARROW_ID_LIMIT: u64 = i32::MAX as u64;
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(default)]
 pub struct LaunchFacts {
-    /// The work-group size.
+    /// The work-group size of the dispatch. In the last groups of a non-uniform range it is smaller
+    /// than the enqueued size, and than a required one.
     pub local_size: Option<[u32; 3]>,
-    /// There is no global offset and the range is one dispatch.
+    /// There is no global offset, and the range is one dispatch of groups of the enqueued size.
     pub starts_at_origin: bool,
     /// No buffer argument that the kernel writes overlaps another buffer argument.
     pub distinct_buffers: bool,
     /// Ids and sizes may exceed [`NARROW_ID_LIMIT`], so they are computed in 64 bits.
     pub wide_ids: bool,
+    /// By parameter index: the bits of a scalar or a sampler, or an image's
+    /// [`Format`](crate::ImageField::Format).
+    pub arguments: BTreeMap<u32, u64>,
 }

@@ -15,6 +15,9 @@ pub struct Function {
     /// Scalars and pointers. A vector is one parameter per lane, and an aggregate is a private
     /// pointer to a copy that the callee may change.
     pub params: Values,
+    /// The indices of the parameters, such as images and samplers, for whose constant arguments the
+    /// function should be copied, because much of it then folds away.
+    pub specialized_params: Vec<usize>,
     /// Scalars and pointers.
     pub results: Vec<Type>,
     pub slots: PrimaryMap<Slot, SlotData>,
@@ -199,6 +202,13 @@ impl Function {
     /// Whether a mark was ever made, so that the function may hold a goto.
     pub fn may_have_gotos(&self) -> bool {
         self.mark_count > 0
+    }
+
+    /// Whether the body has an instruction whose operation `wanted` accepts.
+    pub fn has_inst(&self, wanted: impl Fn(Op) -> bool) -> bool {
+        let mut found = false;
+        self.body.for_each_inst(|value| found |= wanted(self.inst(value).op));
+        found
     }
 
     /// The type of the memory that a load, store or atomic touches.

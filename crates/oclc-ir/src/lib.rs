@@ -68,7 +68,7 @@ handle!(
     FuncId, "func"
 );
 handle!(
-    /// An object of a module, in local or constant memory.
+    /// An object of a module, in local, constant or global memory.
     Global, "global"
 );
 

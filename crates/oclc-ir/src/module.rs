@@ -1,7 +1,7 @@
 //! A whole program.
 
 use cranelift_entity::{EntitySet, PrimaryMap};
-use oclc_interface::Signature;
+use oclc_interface::{PrintfFormat, Signature};
 
 use crate::{FuncId, Function, Global, Space};
 
@@ -10,6 +10,8 @@ pub struct Module {
     pub functions: PrimaryMap<FuncId, Function>,
     pub globals: PrimaryMap<Global, GlobalData>,
     pub kernels: Vec<Kernel>,
+    /// Records in the `printf` buffer refer to these by index.
+    pub printf_formats: Vec<PrintfFormat>,
 }
 
 /// A function that the host can launch. Other functions may call it too.
@@ -24,16 +26,16 @@ pub struct Kernel {
 pub struct GlobalData {
     /// For people; need not be unique.
     pub name: String,
-    /// `Local` or `Constant`.
+    /// `Local`, `Constant`, or `Global` for a variable that lives as long as the program.
     pub space: Space,
     pub size_bytes: u32,
     pub align_bytes: u32,
-    /// All `size_bytes` of a constant, in little-endian order. Empty for local memory.
+    /// All `size_bytes` of the initial value, in little-endian order. Empty for local memory.
     pub bytes: Vec<u8>,
     pub relocations: Vec<Relocation>,
 }
 
-/// Eight bytes of a constant that hold the address of `target` plus `addend_bytes`.
+/// Eight bytes of an initial value that hold the address of `target` plus `addend_bytes`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Relocation {
     pub offset_bytes: u32,

@@ -1,7 +1,9 @@
 //! What an instruction does.
 
-use oclc_interface::Feature;
+use oclc_interface::{Feature, ImageField, SystemBuffer};
 use strum::{Display, EnumString, IntoStaticStr};
+
+use crate::Space;
 
 /// An operation. `"umin".parse()` finds one by name, with default attributes.
 ///
@@ -110,6 +112,8 @@ pub enum Op {
     IntToPtr,
     /// Changes a pointer's address space and keeps its value.
     PtrCast,
+    /// Whether a generic pointer points into this space, as a `Bool`. Null counts as global.
+    PointsInto(Space),
 
     /// `(condition, if_true, if_false)`, for scalars and pointers.
     Select,
@@ -124,19 +128,32 @@ pub enum Op {
     Load(Access),
     /// `(pointer, value)`.
     Store(Access),
-    /// `(pointer, operands...)` on an aligned `I32` or `I64`. Gives the old value.
+    /// `(pointer, operands...)` on an aligned `I32` or `I64`, or for [`AtomicOp::FAdd`] an `F32`
+    /// or `F64`. Gives the old value.
     Atomic(Atomic),
     /// `(flags)`: waits for the work-group, and orders the memory that the `I32` flags name (see
     /// [`LOCAL_FENCE`]) at the given scope.
     Barrier(Scope),
+    /// `(flags)`: like `Barrier`, but waits only for the sub-group.
+    SubgroupBarrier(Scope),
     /// `(flags)`: orders this work-item's accesses to the memory that the flags name.
     Fence(Order, Scope),
+
+    /// An operation of the active work-items of a sub-group. It stays where the source put it.
+    Subgroup(Subgroup),
 
     /// `(dimension)`: a work-item function. Takes an `I32` of any value and gives an `I64`.
     Query(Query),
     /// A `Bool` that becomes a constant once the target is known.
     #[strum(disabled)]
     HasFeature(Feature),
+    /// `(image)`: a global pointer to the pixels. An image is an `I32`: the index of the kernel's
+    /// parameter, which the back end passes for it.
+    Pixels,
+    /// `(image)`: gives an `I32`.
+    Image(ImageField),
+    /// A global pointer to the start of the buffer.
+    System(SystemBuffer),
 
     // Only the back end makes the remaining operations.
     /// The pointer that the host passed for the kernel parameter with this index. `distinct` says
@@ -157,6 +174,13 @@ pub enum Op {
 pub const LOCAL_FENCE: u64 = 1;
 /// The flag for global memory: `CLK_GLOBAL_MEM_FENCE`.
 pub const GLOBAL_FENCE: u64 = 2;
+/// The flag for images: `CLK_IMAGE_MEM_FENCE`.
+pub const IMAGE_FENCE: u64 = 4;
+
+/// Whether the flags order memory that lives in buffers, as images do.
+pub fn fences_buffers(flags: u64) -> bool {
+    flags & (GLOBAL_FENCE | IMAGE_FENCE) != 0
+}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Access {
@@ -205,6 +229,63 @@ pub enum AtomicOp {
     And,
     Or,
     Xor,
+    /// Works on any target that has atomics of the width.
+    FAdd,
+}
+
+/// Values may be any scalars but `Bool`s, unless the operation says otherwise.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, EnumString, IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
+pub enum Subgroup {
+    /// No operand. True for the first active work-item.
+    #[default]
+    Elect,
+    /// This and the next take and give a `Bool`.
+    All,
+    Any,
+    /// `(value)`, giving a `Bool`.
+    AllEqual,
+    /// Takes a `Bool` and gives a vector of four `I32`s, with one bit for each work-item.
+    Ballot,
+    /// `(value)`: that of the first active work-item.
+    First,
+    /// `(value, id)`: that of the work-item with this `I32` id, which need not be uniform.
+    Shuffle,
+    /// `(value)`, like the next two.
+    Reduce(Combine),
+    InclusiveScan(Combine),
+    ExclusiveScan(Combine),
+}
+
+/// How a reduction or a scan combines values. The names are those of [`Op`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Display, EnumString)]
+#[strum(serialize_all = "lowercase")]
+pub enum Combine {
+    #[default]
+    Add,
+    Mul,
+    UMin,
+    UMax,
+    SMin,
+    SMax,
+    And,
+    Or,
+    Xor,
+    FAdd,
+    FMul,
+    FMin,
+    FMax,
+}
+
+impl Subgroup {
+    pub fn combine_mut(&mut self) -> Option<&mut Combine> {
+        match self {
+            Subgroup::Reduce(how) | Subgroup::InclusiveScan(how) | Subgroup::ExclusiveScan(how) => {
+                Some(how)
+            }
+            _ => None,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Display, EnumString)]
@@ -222,6 +303,7 @@ pub enum Order {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Display, EnumString)]
 #[strum(serialize_all = "snake_case")]
 pub enum Scope {
+    SubGroup,
     WorkGroup,
     #[default]
     Device,
@@ -239,8 +321,20 @@ pub enum Query {
     EnqueuedLocalSize,
     GroupCount,
     GlobalOffset,
-    /// Ignores its dimension.
+    /// This and the rest ignore their dimension.
     WorkDim,
+    /// The size of a full sub-group.
+    MaxSubGroupSize,
+    SubGroupCount,
+    SubGroupId,
+    SubGroupLocalId,
+}
+
+impl Query {
+    pub fn has_dimension(self) -> bool {
+        use Query::*;
+        !matches!(self, WorkDim | MaxSubGroupSize | SubGroupCount | SubGroupId | SubGroupLocalId)
+    }
 }
 
 impl Op {
@@ -262,6 +356,7 @@ impl Op {
         match self {
             Op::Load(access) => access.volatile,
             Op::Store(_) | Op::Atomic(_) | Op::Barrier(_) | Op::Fence(..) => true,
+            Op::SubgroupBarrier(_) | Op::Subgroup(_) => true,
             _ => false,
         }
     }

@@ -215,6 +215,17 @@ impl Region {
         });
     }
 
+    /// Visits every call, in no particular order.
+    pub fn for_each_call_mut(&mut self, mut visit: impl FnMut(&mut Call)) {
+        self.for_each_region_mut(&mut |region| {
+            for stmt in &mut region.stmts {
+                if let Stmt::Call(call) = stmt {
+                    visit(call);
+                }
+            }
+        });
+    }
+
     /// The number of statements, nested ones included.
     pub fn size(&self) -> usize {
         let mut size = 0;

@@ -66,9 +66,11 @@ impl From<ScalarType> for Scalar {
 }
 
 /// An OpenCL address space.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Display, EnumString)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Display, EnumString)]
 #[strum(serialize_all = "lowercase")]
 pub enum Space {
+    #[default]
     Private,
     Local,
     Global,

@@ -242,7 +242,12 @@ fn is_well_typed(op: Op, ty: Type, args: &[Type]) -> bool {
             ty == Type::Void && access.align_bytes.is_power_of_two() && operands_fit
         }
         Atomic(atomic) => is_well_typed_atomic(atomic.op, ty, args),
-        Barrier(_) | Fence(..) => ty == Type::Void && args == [Type::I32],
+        Barrier(_) | SubgroupBarrier(_) | Fence(..) => ty == Type::Void && args == [Type::I32],
+        Subgroup(subgroup) => is_well_typed_subgroup(subgroup, ty, args),
+        PointsInto(_) => ty == Type::BOOL && args == [Type::Ptr(Space::Generic)],
+        Pixels => ty == Type::Ptr(Space::Global) && args == [Type::I32],
+        Image(_) => ty == Type::I32 && args == [Type::I32],
+        System(_) => ty == Type::Ptr(Space::Global) && args.is_empty(),
         Query(_) => ty == Type::I64 && args == [Type::I32],
         HasFeature(_) => ty == Type::BOOL && args.is_empty(),
         Argument { .. } => ty.is_ptr() && args.is_empty(),
@@ -256,9 +261,26 @@ fn is_well_typed_atomic(op: AtomicOp, ty: Type, args: &[Type]) -> bool {
     let [Type::Ptr(_), operands @ ..] = args else { return false };
     match op {
         AtomicOp::Store => ty == Type::Void && matches!(operands, [Type::I32 | Type::I64]),
+        AtomicOp::FAdd => matches!(ty, Type::F32 | Type::F64) && operands == [ty],
         _ if !matches!(ty, Type::I32 | Type::I64) => false,
         AtomicOp::Load => operands.is_empty(),
         AtomicOp::CompareExchange => operands == [ty, ty],
         _ => operands == [ty],
+    }
+}
+
+fn is_well_typed_subgroup(op: Subgroup, ty: Type, args: &[Type]) -> bool {
+    let number = |ty: Type| ty.is_int() || ty.is_float();
+    match op {
+        Subgroup::Elect => ty == Type::BOOL && args.is_empty(),
+        Subgroup::All | Subgroup::Any => ty == Type::BOOL && args == [Type::BOOL],
+        Subgroup::AllEqual => ty == Type::BOOL && matches!(args, [value] if number(*value)),
+        Subgroup::Ballot => ty == Type::Vector(Scalar::I32, 4) && args == [Type::BOOL],
+        Subgroup::First => number(ty) && args == [ty],
+        Subgroup::Shuffle => number(ty) && args == [ty, Type::I32],
+        Subgroup::Reduce(how) | Subgroup::InclusiveScan(how) | Subgroup::ExclusiveScan(how) => {
+            use Combine::*;
+            number(ty) && args == [ty] && ty.is_float() == matches!(how, FAdd | FMul | FMin | FMax)
+        }
     }
 }

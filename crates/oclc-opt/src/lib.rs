@@ -15,6 +15,7 @@ mod narrow;
 mod pipeline;
 mod promote;
 mod simplify;
+mod specialize;
 mod unroll;
 
 pub use dead_code::remove_dead_code;
@@ -26,6 +27,7 @@ pub use narrow::narrow_integers;
 pub use pipeline::{Level, Runner, optimize};
 pub use promote::promote_slots;
 pub use simplify::simplify;
+pub use specialize::specialize_calls;
 pub use unroll::{unroll_fully, unroll_partly};
 
 /// Whether a pass did something that earlier passes could profit from.

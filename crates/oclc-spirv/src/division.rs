@@ -10,8 +10,7 @@ use oclc_opt::edit::replace_insts;
 
 pub fn guard_divisions(func: &mut Function) -> Changed {
     let divides = |op| matches!(op, Op::UDiv | Op::URem | Op::SDiv | Op::SRem);
-    let mut found = false;
-    func.body.for_each_inst(|value| found |= divides(func.inst(value).op));
+    let found = func.has_inst(divides);
     if found {
         replace_insts(func, |b, value| match b.def(value)? {
             (op, &[dividend, divisor]) if divides(op) => Some(guarded(b, op, dividend, divisor)),

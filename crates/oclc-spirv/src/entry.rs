@@ -14,13 +14,7 @@ pub fn extract(program: &Module, root: FuncId) -> Module {
     let mut new_ids = SecondaryMap::new();
     for id in program.callees_first(root) {
         let mut func = program.functions[id].clone();
-        func.body.for_each_region_mut(&mut |region| {
-            for stmt in &mut region.stmts {
-                if let Stmt::Call(call) = stmt {
-                    call.callee = new_ids[call.callee];
-                }
-            }
-        });
+        func.body.for_each_call_mut(|call| call.callee = new_ids[call.callee]);
         new_ids[id] = module.functions.push(func);
     }
     module
@@ -46,9 +40,19 @@ pub fn entry_point(
             ParameterKind::Global => Space::Global,
             ParameterKind::Constant => Space::Constant,
             ParameterKind::Local => Space::Local,
-            ParameterKind::Value => {
-                let offset = offsets.offset(index);
-                args.extend(by_value(&mut b, inputs, parameter, offset));
+            ParameterKind::Image => {
+                args.push(b.constant(Type::I32, index.into()));
+                continue;
+            }
+            ParameterKind::Value | ParameterKind::Sampler => {
+                let ty = module.functions[body].params.get(args.len());
+                let ty = ty.map(|&param| module.functions[body].ty(param));
+                match (request.facts.arguments.get(&index), ty) {
+                    (Some(&bits), Some(ty)) if is_scalar(parameter) => {
+                        args.push(b.constant(ty, bits));
+                    }
+                    _ => args.extend(by_value(&mut b, inputs, parameter, offsets.offset(index))),
+                }
                 continue;
             }
         };
@@ -62,6 +66,10 @@ pub fn entry_point(
 /// Whether no other argument reaches this buffer's memory while either is written.
 pub fn is_distinct(parameter: &Parameter, request: &Request) -> bool {
     request.facts.distinct_buffers || parameter.qualifiers.is_restrict
+}
+
+fn is_scalar(parameter: &Parameter) -> bool {
+    parameter.data.numeric.is_some_and(|numeric| numeric.lanes == 1)
 }
 
 /// The call arguments for the parameter whose bytes are at `offset` of the argument block.

@@ -12,12 +12,16 @@ use crate::Request;
 
 /// No device allows a larger work-group in any dimension.
 const MAX_LOCAL_SIZE: u32 = 1 << 16;
+/// Vulkan's limit.
+const MAX_SUBGROUP_SIZE: u32 = 128;
 
 /// The meaning of an [`Op::Input`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Input {
     /// One dimension of an id.
     BuiltIn(BuiltIn, u32),
+    /// A built-in that describes the sub-group.
+    Subgroup(BuiltIn),
     /// One dimension of the work-group size, which is a specialisation constant.
     LocalSize(u32),
     /// The size of the `local` parameter with this index, which is a specialisation constant.
@@ -44,21 +48,15 @@ impl Inputs {
 }
 
 /// Replaces [`Op::Query`] and [`Op::HasFeature`].
-pub fn lower_queries(
-    func: &mut Function,
-    inputs: &mut Inputs,
-    request: &Request,
-    local_size: Option<[u32; 3]>,
-) {
-    let is_query = |value| matches!(func.def(value), Some((Op::Query(_) | Op::HasFeature(_), _)));
-    if !func.values.keys().any(is_query) {
+pub fn lower_queries(func: &mut Function, inputs: &mut Inputs, request: &Request, kernel: &Kernel) {
+    if !func.has_inst(|op| matches!(op, Op::Query(_) | Op::HasFeature(_))) {
         return;
     }
     replace_insts(func, |b, value| match *b.inst(value) {
         Inst { op: Op::HasFeature(feature), .. } => Some(b.boolean(request.target.has(feature))),
         Inst { op: Op::Query(query), ref args } => {
             let dimension = args[0];
-            Some(Queries { b, inputs, request, local_size }.any_dimension(query, dimension))
+            Some(Queries { b, inputs, request, kernel }.any_dimension(query, dimension))
         }
         _ => None,
     });
@@ -68,13 +66,13 @@ struct Queries<'a> {
     b: &'a mut Builder,
     inputs: &'a mut Inputs,
     request: &'a Request<'a>,
-    local_size: Option<[u32; 3]>,
+    kernel: &'a Kernel,
 }
 
 impl Queries<'_> {
     fn any_dimension(&mut self, query: Query, dimension: Value) -> Value {
         let result = match self.b.as_constant(dimension) {
-            _ if query == Query::WorkDim => self.in_dimension(query, 0),
+            _ if !query.has_dimension() => self.in_dimension(query, 0),
             Some(known @ 0..3) => self.in_dimension(query, known as u32),
             _ => self.choose_dimension(query, dimension),
         };
@@ -100,11 +98,16 @@ impl Queries<'_> {
     }
 
     fn in_dimension(&mut self, query: Query, d: u32) -> Value {
-        let known_size = self.local_size.map(|size| size[d as usize]);
+        let known_size = self.request.local_size(self.kernel).map(|size| size[d as usize]);
+        let may_be_partial =
+            self.kernel.signature.allows_non_uniform_groups && !self.request.facts.starts_at_origin;
         let (value, max) = match query {
             Query::LocalId => {
                 let id = self.narrow_input(Input::BuiltIn(BuiltIn::LocalInvocationId, d));
                 (id, Some(known_size.unwrap_or(MAX_LOCAL_SIZE) - 1))
+            }
+            Query::EnqueuedLocalSize if may_be_partial => {
+                (self.implicit(Implicit::EnqueuedLocalSize(d)), Some(MAX_LOCAL_SIZE))
             }
             Query::LocalSize | Query::EnqueuedLocalSize => match known_size {
                 Some(size) => (self.b.func.constant(self.id_type(), size.into()), Some(size)),
@@ -127,9 +130,19 @@ impl Queries<'_> {
             Query::GlobalSize => (self.implicit(Implicit::GlobalSize(d)), None),
             Query::GroupCount => (self.implicit(Implicit::GroupCount(d)), None),
             Query::WorkDim => (self.narrow_input(Input::Implicit(Implicit::WorkDim)), Some(3)),
+            Query::MaxSubGroupSize => self.subgroup(BuiltIn::SubgroupSize, MAX_SUBGROUP_SIZE),
+            Query::SubGroupCount => self.subgroup(BuiltIn::NumSubgroups, MAX_LOCAL_SIZE),
+            Query::SubGroupId => self.subgroup(BuiltIn::SubgroupId, MAX_LOCAL_SIZE),
+            Query::SubGroupLocalId => {
+                self.subgroup(BuiltIn::SubgroupLocalInvocationId, MAX_SUBGROUP_SIZE - 1)
+            }
         };
         let narrow_max = (!self.request.facts.wide_ids).then_some(NARROW_ID_LIMIT as u32);
         max.or(narrow_max).map_or(value, |max| self.b.unary(Op::AtMost(max), value))
+    }
+
+    fn subgroup(&mut self, built_in: BuiltIn, max: u32) -> (Value, Option<u32>) {
+        (self.narrow_input(Input::Subgroup(built_in)), Some(max))
     }
 
     fn id_in_dispatch(&mut self, d: u32) -> Value {

@@ -5,10 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use oclc_interface::*;
 use oclc_ir::{Kernel, Module, Op, Space};
+use strum::IntoEnumIterator;
 
-use crate::Request;
 use crate::inputs::{Input, Inputs};
 use crate::memory::{Memory, Storage};
+use crate::{Request, system};
 
 /// The places of the by-value arguments in the argument block.
 pub struct ValueOffsets {
@@ -20,7 +21,7 @@ impl ValueOffsets {
     pub fn of(signature: &Signature) -> ValueOffsets {
         let mut end = 0u32;
         let place = |parameter: &Parameter| {
-            if parameter.kind != ParameterKind::Value {
+            if !parameter.kind.is_value() {
                 return 0;
             }
             let least_align = if parameter.data.numeric.is_some() { 1 } else { 4 };
@@ -53,15 +54,17 @@ pub fn describe(
         size_bytes = offset + size;
         ImplicitArgument { value, offset, size_bytes: size }
     };
-    let implicit_arguments = implicits.into_iter().map(place_implicit).collect();
+    let implicit_arguments: Vec<_> = implicits.into_iter().map(place_implicit).collect();
 
     let mut bindings = 0..;
     let mut spec_ids = LOCAL_SIZE_SPEC_IDS.len() as u32..;
     let has_descriptors = request.target.addressing == Addressing::Descriptors;
     let place_argument = |(index, parameter): (u32, &Parameter)| match parameter.kind {
-        ParameterKind::Value => ArgumentLayout::Value { offset: offsets.offset(index) },
+        ParameterKind::Value | ParameterKind::Sampler => {
+            ArgumentLayout::Value { offset: offsets.offset(index) }
+        }
         ParameterKind::Local => ArgumentLayout::Local { spec_id: spec_ids.next().unwrap_or(0) },
-        ParameterKind::Global | ParameterKind::Constant => {
+        ParameterKind::Global | ParameterKind::Constant | ParameterKind::Image => {
             let buffer = memory.buffers[index as usize];
             let binding = if has_descriptors { bindings.next() } else { None };
             ArgumentLayout::Buffer { binding, read: buffer.read, written: buffer.written }
@@ -76,6 +79,16 @@ pub fn describe(
     let program_data = in_space(Space::Constant).next().and_then(|_| {
         Some(ProgramData { binding: bindings.next()?, bytes: memory.program_data.clone() })
     });
+    let place_system_buffer = |buffer| {
+        let index = system::index_of(buffer, &kernel.signature);
+        let usage = memory.buffers[index as usize];
+        let names_it = |argument: &ImplicitArgument| argument.value == Implicit::BufferBase(index);
+        (usage.is_used() || implicit_arguments.iter().any(names_it)).then(|| {
+            let binding = if has_descriptors { bindings.next() } else { None };
+            SystemBinding { buffer, index, binding, written: usage.written }
+        })
+    };
+    let system_buffers = SystemBuffer::iter().filter_map(place_system_buffer).collect();
     let bytes_in = |space| {
         let sizes = in_space(space).map(|arena| {
             let gaps = arena.local_arguments.len().saturating_sub(1) as u32;
@@ -90,6 +103,7 @@ pub fn describe(
         argument_block: ArgumentBlock { size_bytes, binding },
         implicit_arguments,
         program_data,
+        system_buffers,
         local_memory_bytes: bytes_in(Space::Local),
         private_memory_bytes: bytes_in(Space::Private),
         shares_global_memory: memory.buffers.iter().any(|buffer| buffer.coherent),

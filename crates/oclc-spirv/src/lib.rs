@@ -10,11 +10,16 @@ mod division;
 mod emit;
 mod entry;
 mod exits;
+mod images;
 mod inputs;
 mod layout;
 mod memory;
 mod pipeline;
 mod pointers;
+mod system;
+mod zeros;
+
+pub use system::program_variables;
 
 /// What to make of a module.
 #[derive(Clone, Copy)]
@@ -64,7 +69,7 @@ pub fn generate(module: &Module, request: &Request) -> Result<Output, Unsupporte
             let optimized = pipeline::optimize(module, kernel, request)?;
             writer.add_kernel(pipeline::legalize(optimized, kernel, request)?);
         }
-        writer.finish()
+        writer.finish(module)
     })
 }
 
@@ -89,6 +94,6 @@ impl Request<'_> {
 
     /// The kernel's work-group size, if the source or the launch fixes it.
     fn local_size(&self, kernel: &oclc_ir::Kernel) -> Option<[u32; 3]> {
-        kernel.signature.required_local_size.or(self.facts.local_size)
+        self.facts.local_size.or(kernel.signature.required_local_size)
     }
 }

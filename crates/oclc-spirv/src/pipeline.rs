@@ -3,17 +3,20 @@
 //! Each kernel is compiled alone, with its own copies of the functions that it calls, because
 //! those come to refer to its buffers and its argument block.
 
-use oclc_interface::KernelLayout;
+use oclc_interface::{Feature, KernelLayout};
 use oclc_ir::{FuncId, Function, Kernel, Module};
-use oclc_opt::{Level, Runner, hoist_invariants, narrow_integers, unroll_partly};
+use oclc_opt::{Level, Runner, hoist_invariants, narrow_integers, specialize_calls, unroll_partly};
 
+use crate::images::lower_images;
 use crate::inputs::{Inputs, lower_queries};
 use crate::layout::{self, ValueOffsets};
 use crate::memory::Memory;
-use crate::{Request, Unsupported, division, entry, exits, pointers};
+use crate::system::{VariableOffsets, lower_system_buffers, with_system_buffers};
+use crate::{Request, Unsupported, division, entry, exits, pointers, zeros};
 
 /// How deeply constructs may nest. SPIR-V's own limit is 1,023.
 const MAX_NESTING: usize = 1_000;
+const MAX_VARIABLE_BYTES: u32 = 1 << 30;
 
 /// One kernel's code. The last function is its entry point, and reaches all the others.
 pub struct Optimized {
@@ -41,13 +44,23 @@ pub fn optimize(
     module.functions.values().try_for_each(check_nesting)?;
     let body = last_function(&module);
     let mut inputs = Inputs::default();
+    let variables = VariableOffsets::of(program);
+    if variables.size_bytes() > MAX_VARIABLE_BYTES {
+        let message = "the program's variables take more than 1 GiB".to_owned();
+        return Err(Unsupported { location: module.functions[body].location, message });
+    }
     // First, so that the optimiser sees the launch's constants and the ranges of the ids.
     for func in module.functions.values_mut() {
-        lower_queries(func, &mut inputs, request, request.local_size(kernel));
+        lower_queries(func, &mut inputs, request, kernel);
+        lower_system_buffers(func, &variables, &kernel.signature);
     }
     let offsets = ValueOffsets::of(&kernel.signature);
     let entry = entry::entry_point(&mut module, body, kernel, &offsets, &mut inputs, request);
 
+    // Before inlining, which should see image functions with the other formats folded away.
+    specialize_calls(&mut module, entry, |func| {
+        lower_images(func, &mut inputs, request, &kernel.signature);
+    });
     oclc_opt::optimize(&mut module, entry, level(request));
     Ok(Optimized { module: entry::extract(&module, entry), inputs, offsets })
 }
@@ -60,7 +73,8 @@ pub fn legalize(
     let Optimized { mut module, mut inputs, offsets } = optimized;
     // After inlining and promotion, when most pointers are plainly one object plus an offset.
     let entry = last_function(&module);
-    let memory = pointers::lower(&mut module, entry, &kernel.signature, &mut inputs, request)?;
+    let signature = with_system_buffers(&kernel.signature);
+    let memory = pointers::lower(&mut module, entry, &signature, &mut inputs, request)?;
 
     for id in module.functions.keys().collect::<Vec<_>>() {
         let mut runner = Runner::take(&mut module, id);
@@ -78,7 +92,10 @@ pub fn legalize(
         if changed {
             runner.clean_up();
         }
-        // Last, because the simplifier would undo it.
+        // Last, because the simplifier would undo them.
+        if !request.target.has(Feature::ExactZeroOperands) {
+            runner.run("hide_zeros", |func| zeros::hide_zeros(func, &mut inputs));
+        }
         runner.run("lower_exits", exits::lower_exits);
         check_nesting(&runner.func)?;
     }

@@ -54,6 +54,11 @@ fn arithmetic(device: &Device) -> Result<Features> {
         features.insert(Feature::FusedFma32);
     }
 
+    let [product, sum] = run(device, shaders::zero_operands(), &[[f32::INFINITY, -0.0]])?[0];
+    if product.is_nan() && sum.is_sign_positive() {
+        features.insert(Feature::ExactZeroOperands);
+    }
+
     if device.target().has(Feature::Float64) {
         let inputs: Vec<[f64; 3]> =
             operands(400).chain(near_ties()).map(|(x, y)| [x, y, -(x * y)]).collect();
@@ -96,6 +101,7 @@ fn run<T: Element>(device: &Device, words: Vec<u32>, records: &[T]) -> Result<Ve
         argument_block: ArgumentBlock { size_bytes: 0, binding: None },
         implicit_arguments: Vec::new(),
         program_data: None,
+        system_buffers: Vec::new(),
         local_memory_bytes: 0,
         private_memory_bytes: 0,
         shares_global_memory: false,
@@ -103,6 +109,8 @@ fn run<T: Element>(device: &Device, words: Vec<u32>, records: &[T]) -> Result<Ve
     };
     let reflection = Reflection {
         version: REFLECTION_VERSION,
+        printf_formats: Vec::new(),
+        variables: None,
         vulkan: VulkanVersion::V1_0,
         features: Features::new(),
         addressing: Addressing::Descriptors,

@@ -53,6 +53,24 @@ pub(super) fn arithmetic(bits: u32) -> Vec<u32> {
     })
 }
 
+/// Replaces floats `x, y` with `x * 0.0, y + 0.0`.
+pub(super) fn zero_operands() -> Vec<u32> {
+    let mut b = start();
+    let (uint, float) = (b.type_int(32, 0), b.type_float(32, None));
+    let floats = StorageArray::declare(&mut b, 0, float, 4);
+    finish(b, |b, _, _| {
+        let (first, second) = (b.constant_bit32(uint, 0), b.constant_bit32(uint, 1));
+        let (x, y) = (floats.load(b, first)?, floats.load(b, second)?);
+        let zero = b.constant_bit32(float, 0);
+        let (product, sum) = (b.f_mul(float, None, x, zero)?, b.f_add(float, None, y, zero)?);
+        for (index, result) in [(first, product), (second, sum)] {
+            b.decorate(result, Decoration::NoContraction, []);
+            floats.store(b, index, result)?;
+        }
+        Ok(())
+    })
+}
+
 fn start() -> Builder {
     let mut b = Builder::new();
     b.set_version(1, 0);

@@ -4,8 +4,8 @@
 //! those because it was registered after them, waits briefly for the devices and then keeps the
 //! runtime away from the driver, and from host memory that may be gone.
 
-use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
-use std::sync::{Arc, Weak};
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::{Arc, OnceLock, Weak};
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
@@ -15,13 +15,18 @@ use super::Scheduler;
 /// A kernel that never ends must not keep the process alive.
 const PATIENCE: Duration = Duration::from_secs(2);
 
-static HAS_BEGUN: AtomicBool = AtomicBool::new(false);
+static DEADLINE: OnceLock<Instant> = OnceLock::new();
 static SCHEDULERS: Mutex<Vec<Weak<Scheduler>>> = Mutex::new(Vec::new());
 /// A forked child inherits the handler, but none of the threads.
 static OWNING_PROCESS: AtomicU32 = AtomicU32::new(0);
 
 pub(crate) fn has_begun() -> bool {
-    HAS_BEGUN.load(Ordering::Relaxed)
+    deadline().is_some()
+}
+
+/// When an exit that has begun stops waiting for devices.
+pub(super) fn deadline() -> Option<Instant> {
+    DEADLINE.get().copied()
 }
 
 pub(super) fn watch(scheduler: &Arc<Scheduler>) {
@@ -33,19 +38,19 @@ pub(super) fn watch(scheduler: &Arc<Scheduler>) {
 }
 
 /// Puts the handler ahead of the destructors that drivers have registered so far.
-pub(super) fn register_handler() {
+pub(crate) fn register_handler() {
     // SAFETY: The handler does not unwind, and may run any number of times.
     unsafe { libc::atexit(stop_devices) };
 }
 
 extern "C" fn stop_devices() {
     let is_owner = OWNING_PROCESS.load(Ordering::Relaxed) == std::process::id();
-    if HAS_BEGUN.swap(true, Ordering::SeqCst) || !is_owner {
+    let deadline = Instant::now() + PATIENCE;
+    if DEADLINE.set(deadline).is_err() || !is_owner {
         return;
     }
-    let deadline = Instant::now() + PATIENCE;
     let schedulers = std::mem::take(&mut *SCHEDULERS.lock());
     for scheduler in schedulers.iter().filter_map(Weak::upgrade) {
-        scheduler.wait_for_device(deadline);
+        scheduler.stop(deadline);
     }
 }

@@ -241,8 +241,7 @@ impl Scheduler {
 
     fn work(&self) {
         let mut state = self.state.lock();
-        // The exit handler needs the batches in flight as they are.
-        while !exit::has_begun() {
+        loop {
             state.advance(self.worker());
             if state.is_closing {
                 state.stream.submit();
@@ -258,12 +257,10 @@ impl Scheduler {
         }
     }
 
-    /// Waits for the batches in flight, without retiring them.
-    fn wait_for_device(&self, deadline: Instant) {
-        if let Some(state) = self.state.try_lock_until(deadline)
-            && let Some(fence) = state.stream.fences().next_back()
-        {
-            fence.wait(deadline.saturating_duration_since(Instant::now()));
+    /// Stops the device for an exit, unless another thread keeps it locked until the deadline.
+    fn stop(&self, deadline: Instant) {
+        if let Some(mut state) = self.state.try_lock_until(deadline) {
+            state.stream.fail(Error::Exiting);
         }
     }
 }

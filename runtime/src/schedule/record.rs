@@ -74,7 +74,7 @@ pub(super) fn launch(
     }
     batch.work_items = batch.work_items.saturating_add(launch.grid.work_items());
     *progress += 1;
-    Ok(*progress == launch.grid.dispatch_count())
+    Ok(*progress == launch.dispatch_count())
 }
 
 fn bind_descriptors(batch: &mut Batch, shader: &Shader, descriptors: &Descriptors) -> Result<()> {

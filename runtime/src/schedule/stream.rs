@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::Arc;
+use std::time::Instant;
 
 use super::action::{Action, Settlement};
 use super::batch::Batch;
@@ -62,7 +63,7 @@ impl Stream {
     }
 
     /// The fences of the batches in flight, oldest first.
-    pub fn fences(&self) -> impl DoubleEndedIterator<Item = &Arc<Fence>> {
+    pub fn fences(&self) -> impl Iterator<Item = &Arc<Fence>> {
         self.in_flight.iter().map(|batch| &batch.fence)
     }
 
@@ -149,11 +150,15 @@ impl Stream {
     }
 
     /// Fails every recorded command, and all to come.
-    fn fail(&mut self, error: Error) {
+    pub fn fail(&mut self, error: Error) {
         if self.failure.is_some() {
             return;
         }
-        if !exit::has_begun() {
+        if let Some(deadline) = exit::deadline() {
+            if let Some(last) = self.in_flight.back() {
+                last.fence.wait(deadline.saturating_duration_since(Instant::now()));
+            }
+        } else {
             log!("the device has failed: {error}");
             // SAFETY: The scheduler's lock guards the queue. An error means that nothing runs.
             let _ = unsafe { self.gpu.raw.queue_wait_idle(self.gpu.queue) };

@@ -73,6 +73,9 @@ impl<'a> Parser<'a> {
         while !self.peek().is_empty() {
             if self.eat("global") {
                 module.globals.push(self.global()?);
+            } else if self.eat("printf") {
+                let json = |text: &str| serde_json::from_str(text.strip_prefix('`')?).ok();
+                module.printf_formats.push(self.take("a format", json)?);
             } else if self.eat("kernel") {
                 let function = self.function_name()?;
                 let json = |text: &str| serde_json::from_str(text.strip_prefix('`')?).ok();
@@ -120,6 +123,10 @@ impl<'a> Parser<'a> {
         }
         if self.eat("inline") {
             self.func.inline = self.word("an inlining hint")?;
+        }
+        while self.eat("specialize") {
+            let index = self.word("a parameter's index")?;
+            self.func.specialized_params.push(index);
         }
         self.func.body = self.region()?;
         Ok(std::mem::take(&mut self.func))
@@ -239,7 +246,16 @@ impl<'a> Parser<'a> {
                 atomic.op = self.word("an atomic operation")?;
                 (atomic.order, atomic.scope) = (self.word("an order")?, self.word("a scope")?);
             }
-            Op::Barrier(scope) => *scope = self.word("a scope")?,
+            Op::Barrier(scope) | Op::SubgroupBarrier(scope) => *scope = self.word("a scope")?,
+            Op::Subgroup(subgroup) => {
+                *subgroup = self.word("a sub-group operation")?;
+                if let Some(how) = subgroup.combine_mut() {
+                    *how = self.word("a way to combine")?;
+                }
+            }
+            Op::PointsInto(space) => *space = self.word("an address space")?,
+            Op::Image(field) => *field = self.word("an image's field")?,
+            Op::System(buffer) => *buffer = self.word("a system buffer")?,
             Op::Fence(order, scope) => {
                 (*order, *scope) = (self.word("an order")?, self.word("a scope")?);
             }

@@ -24,6 +24,10 @@ impl fmt::Display for Module {
             let (values, labels) = Default::default();
             Printer { out, names: &names, func, values, labels }.function(id)?;
         }
+        for format in &self.printf_formats {
+            let json = serde_json::to_string(format).map_err(|_| fmt::Error)?;
+            writeln!(out, "\nprintf `{json}")?;
+        }
         for kernel in &self.kernels {
             let signature = serde_json::to_string(&kernel.signature).map_err(|_| fmt::Error)?;
             writeln!(out, "\nkernel @{} `{signature}", names.functions[kernel.function])?;
@@ -70,7 +74,14 @@ fn attributes(op: Op) -> Option<String> {
             format!("{}{}", access.align_bytes, if access.volatile { " volatile" } else { "" })
         }
         Op::Atomic(Atomic { op, order, scope }) => format!("{op} {order} {scope}"),
-        Op::Barrier(scope) => scope.to_string(),
+        Op::Barrier(scope) | Op::SubgroupBarrier(scope) => scope.to_string(),
+        Op::Subgroup(mut subgroup) => {
+            let name: &str = subgroup.into();
+            subgroup.combine_mut().map_or(name.to_owned(), |how| format!("{name} {how}"))
+        }
+        Op::PointsInto(space) => space.to_string(),
+        Op::Image(field) => field.to_string(),
+        Op::System(buffer) => buffer.to_string(),
         Op::Fence(order, scope) => format!("{order} {scope}"),
         Op::Query(query) => query.to_string(),
         Op::HasFeature(feature) => feature.to_string(),
@@ -112,6 +123,9 @@ impl Printer<'_> {
         }
         if func.inline != Inline::Auto {
             write!(self.out, " inline {}", func.inline)?;
+        }
+        for index in &func.specialized_params {
+            write!(self.out, " specialize {index}")?;
         }
         writeln!(self.out, " {{")?;
         for (slot, data) in func.slots.iter().filter(|(_, data)| data.size_bytes > 0) {

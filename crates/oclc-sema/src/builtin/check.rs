@@ -189,9 +189,8 @@ fn fail(
             if fewest == most { most.to_string() } else { format!("{fewest} or {most}") };
         let problem = if arguments.len() < fewest { "few" } else { "many" };
         let (text, given) = (checker.name(name.symbol), arguments.len());
-        let message = format!(
-            "too {problem} arguments to '{text}': expected {expected}, have {given}"
-        );
+        let message =
+            format!("too {problem} arguments to '{text}': expected {expected}, have {given}");
         return checker.fail(name.span, message);
     }
 

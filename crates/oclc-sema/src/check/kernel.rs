@@ -33,6 +33,7 @@ impl Checker<'_> {
             parameters,
             required_local_size: function.launch_attributes.required_local_size,
             attributes: function.launch_attributes.spellings.join(" "),
+            allows_non_uniform_groups: false,
         };
         self.program.kernels.push((id, signature));
     }
@@ -84,7 +85,7 @@ impl Checker<'_> {
             is_restrict: variable.ty.qualifiers.is_restrict,
         });
         let name = self.name(variable.name).to_string();
-        Ok(Parameter { name, kind, type_name, data: self.data_type(data), qualifiers })
+        Ok(Parameter { name, kind, type_name, data: self.data_type(data), qualifiers, image: None })
     }
 
     fn data_type(&self, ty: Qualified) -> DataType {

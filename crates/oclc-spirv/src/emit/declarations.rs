@@ -6,7 +6,7 @@ use oclc_interface::{Feature, Features, LOCAL_SIZE_SPEC_IDS};
 use oclc_ir::{Location, Scalar, Type};
 use rspirv::dr::{self, Instruction, Operand};
 use rustc_hash::FxHashMap;
-use spirv::{BuiltIn, Decoration, ExecutionMode, Op, StorageClass, Word};
+use spirv::{BuiltIn, Capability, Decoration, ExecutionMode, Op, StorageClass, Word};
 
 use crate::{Request, Unsupported};
 
@@ -14,6 +14,8 @@ pub struct Declarations<'a> {
     pub request: &'a Request<'a>,
     pub module: dr::Module,
     pub features: Features,
+    /// The capabilities that do not follow from the features.
+    pub capabilities: BTreeSet<Capability>,
     pub float_widths: BTreeSet<u32>,
     /// Blamed for a missing feature.
     pub location: Location,
@@ -39,6 +41,7 @@ impl<'a> Declarations<'a> {
             request,
             module: dr::Module::new(),
             features: Features::new(),
+            capabilities: BTreeSet::from([Capability::Shader]),
             float_widths: BTreeSet::new(),
             location: Location::NONE,
             error: None,

@@ -1,7 +1,7 @@
 //! Writes the instructions of the IR.
 
 use oclc_interface::{Feature, LOCAL_SIZE_SPEC_IDS};
-use oclc_ir::{Access, Atomic, AtomicOp, GLOBAL_FENCE, Inst, Op, Order, Scalar, Scope};
+use oclc_ir::{Access, Atomic, AtomicOp, Inst, Op, Order, Scalar, Scope, fences_buffers};
 use oclc_ir::{Space, Type, Value};
 use rspirv::dr::{Instruction, Operand};
 use spirv::{Decoration, GlslStd450Op as Glsl, MemoryAccess, MemorySemantics, Op as Spv};
@@ -98,7 +98,9 @@ impl FunctionWriter<'_, '_, '_> {
             // Each access makes its own pointer, because SPIR-V's must not be passed round.
             Op::Element(_) => return,
             Op::Store(access) => return self.store(args[0], args[1], access),
-            Op::Barrier(scope) => return self.barrier(args[0], scope),
+            Op::Barrier(scope) => return self.barrier(Scope::WorkGroup, args[0], scope),
+            Op::SubgroupBarrier(scope) => return self.barrier(Scope::SubGroup, args[0], scope),
+            Op::Subgroup(op) => self.subgroup(op, ty, args),
             Op::Fence(order, scope) => return self.fence(args[0], order, scope),
             Op::Load(access) => self.load(ty, args[0], access),
             Op::Atomic(atomic) => self.atomic(value, atomic),
@@ -167,10 +169,16 @@ impl FunctionWriter<'_, '_, '_> {
     fn input(&mut self, input: Input, ty: Type) -> Word {
         match input {
             Input::BuiltIn(built_in, dimension) => {
-                let variable = self.variables.built_in(self.out, built_in);
                 let vector = self.out.ty(Type::Vector(Scalar::I32, 3));
+                let variable = self.variables.built_in(self.out, built_in, vector);
                 let all = self.compute(Spv::Load, vector, ids(&[variable]));
                 self.extract(ty, all, dimension)
+            }
+            Input::Subgroup(built_in) => {
+                self.out.require(Feature::Subgroups);
+                let ty = self.out.ty(ty);
+                let variable = self.variables.built_in(self.out, built_in, ty);
+                self.compute(Spv::Load, ty, ids(&[variable]))
             }
             Input::LocalSize(d) => self.out.spec_constant(LOCAL_SIZE_SPEC_IDS[d as usize], 1),
             Input::LocalBytes(parameter) => self.variables.local_bytes(self.out, parameter),
@@ -287,14 +295,18 @@ impl FunctionWriter<'_, '_, '_> {
             AtomicOp::And => Spv::AtomicAnd,
             AtomicOp::Or => Spv::AtomicOr,
             AtomicOp::Xor => Spv::AtomicXor,
+            AtomicOp::FAdd => {
+                self.out.require(crate::pointers::float_add_feature(ty));
+                Spv::AtomicFAddEXT
+            }
         };
         let ty = self.out.ty(ty);
         self.compute(opcode, ty, ids(&operands))
     }
 
-    fn barrier(&mut self, flags: Value, scope: Scope) {
+    fn barrier(&mut self, waiting: Scope, flags: Value, scope: Scope) {
         let semantics = self.semantics(true, true, self.fences_global(flags));
-        let operands = [self.scope(Scope::WorkGroup), self.scope(scope), semantics];
+        let operands = [self.scope(waiting), self.scope(scope), semantics];
         self.perform(Spv::ControlBarrier, ids(&operands));
     }
 
@@ -308,11 +320,15 @@ impl FunctionWriter<'_, '_, '_> {
     }
 
     fn fences_global(&self, flags: Value) -> bool {
-        self.func.as_constant(flags).is_none_or(|flags| flags & GLOBAL_FENCE != 0)
+        self.func.as_constant(flags).is_none_or(fences_buffers)
     }
 
-    fn scope(&mut self, scope: Scope) -> Word {
+    pub fn scope(&mut self, scope: Scope) -> Word {
+        if scope == Scope::SubGroup {
+            self.out.require(Feature::Subgroups);
+        }
         self.out.word(match scope {
+            Scope::SubGroup => spirv::Scope::Subgroup as u32,
             Scope::WorkGroup => spirv::Scope::Workgroup as u32,
             Scope::Device => spirv::Scope::Device as u32,
         })

@@ -6,6 +6,7 @@
 use std::collections::BTreeSet;
 
 use oclc_interface::*;
+use oclc_ir::Module;
 use rspirv::binary::Assemble;
 use rspirv::dr::{self, Instruction, Operand};
 use spirv::{AddressingModel, Capability, ExecutionMode, ExecutionModel, MemoryModel, Op, Word};
@@ -19,6 +20,7 @@ use variables::Variables;
 mod declarations;
 mod function;
 mod instructions;
+mod subgroups;
 mod variables;
 
 pub struct ModuleWriter<'a> {
@@ -67,7 +69,7 @@ impl<'a> ModuleWriter<'a> {
         self.layouts.push(kernel.layout);
     }
 
-    pub fn finish(mut self) -> Result<Output, Unsupported> {
+    pub fn finish(mut self, program: &Module) -> Result<Output, Unsupported> {
         if self.entry_points.is_empty() {
             self.add_empty_entry_point();
         }
@@ -81,18 +83,24 @@ impl<'a> ModuleWriter<'a> {
             return Err(error);
         }
 
+        let bindings = || layouts.iter().flat_map(|layout| &layout.system_buffers);
+        let uses = |buffer| bindings().any(|binding| binding.buffer == buffer);
+        let printf_formats = uses(SystemBuffer::Printf).then(|| program.printf_formats.clone());
+        let variables = uses(SystemBuffer::Variables).then(|| crate::program_variables(program));
         let reflection = Reflection {
             version: REFLECTION_VERSION,
             vulkan: target.vulkan,
             features: out.features.clone(),
             addressing: target.addressing,
             kernels: layouts,
+            printf_formats: printf_formats.unwrap_or_default(),
+            variables,
         };
         for piece in reflection.to_strings() {
             out.string(&piece);
         }
         let (bound, mut module) = (out.new_id(), out.module);
-        write_preamble(&mut module, &reflection, bound);
+        write_preamble(&mut module, &reflection, out.capabilities, bound);
         Ok(Output { words: module.assemble(), reflection })
     }
 
@@ -134,19 +142,24 @@ impl<'a> ModuleWriter<'a> {
 }
 
 /// Writes the header, the capabilities, the extensions and the memory model.
-fn write_preamble(module: &mut dr::Module, reflection: &Reflection, bound: Word) {
+fn write_preamble(
+    module: &mut dr::Module,
+    reflection: &Reflection,
+    mut capabilities: BTreeSet<Capability>,
+    bound: Word,
+) {
     let mut header = dr::ModuleHeader::new(bound);
     header.set_version(1, spirv_minor_version(reflection.vulkan));
     module.header = Some(header);
 
-    let mut capabilities = BTreeSet::from([Capability::Shader]);
     let mut extensions = BTreeSet::new();
     if reflection.vulkan == VulkanVersion::V1_0 {
         extensions.insert("SPV_KHR_storage_buffer_storage_class");
     }
     for (capability, extension) in reflection.features.iter().filter_map(|&f| declaration(f)) {
         capabilities.insert(capability);
-        extensions.extend(extension.filter(|e| reflection.vulkan < e.1).map(|e| e.0));
+        let is_missing = |(_, core): &Extension| core.is_none_or(|core| reflection.vulkan < core);
+        extensions.extend(extension.filter(is_missing).map(|(name, _)| name));
     }
     let declare = |op, operand| Instruction::new(op, None, None, vec![operand]);
     module.capabilities =
@@ -169,12 +182,17 @@ fn spirv_minor_version(vulkan: VulkanVersion) -> u8 {
     }
 }
 
-/// A feature's capability, with its extension and the version that made that extension core.
-fn declaration(feature: Feature) -> Option<(Capability, Option<(&'static str, VulkanVersion)>)> {
-    use Feature::*;
-    use VulkanVersion::{V1_1, V1_2};
+/// An extension, with the version that made it core.
+type Extension = (&'static str, Option<VulkanVersion>);
 
+/// What a module declares to use a feature, if anything.
+fn declaration(feature: Feature) -> Option<(Capability, Option<Extension>)> {
+    use Feature::*;
+
+    const V1_1: Option<VulkanVersion> = Some(VulkanVersion::V1_1);
+    const V1_2: Option<VulkanVersion> = Some(VulkanVersion::V1_2);
     let float_controls = Some(("SPV_KHR_float_controls", V1_2));
+    let float_add = Some(("SPV_EXT_shader_atomic_float_add", None));
     Some(match feature {
         Int8 => (Capability::Int8, None),
         Int16 => (Capability::Int16, None),
@@ -182,6 +200,9 @@ fn declaration(feature: Feature) -> Option<(Capability, Option<(&'static str, Vu
         Float16 => (Capability::Float16, None),
         Float64 => (Capability::Float64, None),
         Int64Atomics => (Capability::Int64Atomics, None),
+        AtomicFloatAdd32 => (Capability::AtomicFloat32AddEXT, float_add),
+        AtomicFloatAdd64 => (Capability::AtomicFloat64AddEXT, float_add),
+        Subgroups => (Capability::GroupNonUniform, None),
         Storage8 => (Capability::StorageBuffer8BitAccess, Some(("SPV_KHR_8bit_storage", V1_2))),
         Storage16 => (Capability::StorageBuffer16BitAccess, Some(("SPV_KHR_16bit_storage", V1_1))),
         BufferAddress => (
@@ -195,6 +216,6 @@ fn declaration(feature: Feature) -> Option<(Capability, Option<(&'static str, Vu
             (Capability::RoundingModeRTE, float_controls)
         }
         PreserveDenormals16 | PreserveDenormals64 => (Capability::DenormPreserve, float_controls),
-        FusedFma32 | FusedFma64 | ExactDivideSqrt64 => return None,
+        _ => return None,
     })
 }

@@ -1,7 +1,7 @@
 //! Declares a kernel's variables as its code first uses them.
 
 use oclc_interface::{ArgumentLayout, Feature, Implicit, VulkanVersion};
-use oclc_ir::{Scalar, Space, Type};
+use oclc_ir::{Space, Type};
 use rspirv::dr::Operand;
 use rustc_hash::FxHashMap;
 use spirv::{BuiltIn, Decoration, Op, StorageClass, Word};
@@ -68,11 +68,10 @@ impl<'a> Variables<'a> {
         interface
     }
 
-    pub fn built_in(&mut self, out: &mut Declarations, built_in: BuiltIn) -> Word {
+    pub fn built_in(&mut self, out: &mut Declarations, built_in: BuiltIn, ty: Word) -> Word {
         if let Some(&(_, variable)) = self.built_ins.iter().find(|known| known.0 == built_in) {
             return variable;
         }
-        let ty = out.ty(Type::Vector(Scalar::I32, 3));
         let variable = declare_variable(out, StorageClass::Input, ty);
         out.decorate(variable, Decoration::BuiltIn, &[built_in.into()]);
         self.built_ins.push((built_in, variable));
@@ -140,13 +139,17 @@ impl<'a> Variables<'a> {
 
     fn buffer_view(&mut self, out: &mut Declarations, index: u32, element: Type) -> Base {
         let layout = &self.kernel.layout;
-        let ArgumentLayout::Buffer { binding: Some(binding), .. } =
-            layout.arguments[index as usize]
-        else {
-            panic!("a buffer with a view has a binding");
+        let (binding, name) = match layout.system_buffers.iter().find(|b| b.index == index) {
+            Some(system) => (system.binding, system.buffer.to_string()),
+            None => match layout.arguments[index as usize] {
+                ArgumentLayout::Buffer { binding, .. } => {
+                    (binding, layout.signature.parameters[index as usize].name.clone())
+                }
+                _ => panic!("only a buffer has views"),
+            },
         };
-        let variable = self.buffer(out, binding, element);
-        out.name(variable, &layout.signature.parameters[index as usize].name);
+        let variable = self.buffer(out, binding.expect("a viewed buffer is bound"), element);
+        out.name(variable, &name);
         self.views.push((index, variable));
         Base::Block(variable, StorageClass::StorageBuffer)
     }

@@ -7,8 +7,8 @@
 
 use indexmap::IndexSet;
 use oclc_interface::{Feature, Target};
+use oclc_ir::{self as ir, Kind, Region, Type, Unroll, Value, Values};
 use oclc_ir::{Access, Atomic, AtomicOp, Builder, Function, Op, Order, Scalar, Scope, Space};
-use oclc_ir::{Type, Value, Values};
 use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
@@ -51,6 +51,11 @@ impl AccessSummary {
             _ => self.element.unwrap_or(Type::I32),
         }
     }
+}
+
+/// What a buffer's own atomic addition of this floating-point type needs.
+pub fn float_add_feature(ty: Type) -> Feature {
+    if ty == Type::F64 { Feature::AtomicFloatAdd64 } else { Feature::AtomicFloatAdd32 }
 }
 
 fn alignment(op: Op, ty: Type) -> u32 {
@@ -122,6 +127,11 @@ impl Elements<'_> {
             _ if self.space == Space::Private => {
                 operation.result_lanes().iter().map(|&ty| self.b.undefined(ty)).collect()
             }
+            Op::Atomic(atomic @ Atomic { op: AtomicOp::FAdd, .. })
+                if !self.has_views() || !self.target.has(float_add_feature(ty)) =>
+            {
+                Values::from_slice(&[self.add_float(atomic, offset, operation.operands[0])])
+            }
             op => {
                 let mut args = Values::from_slice(&[self.element_at(ty, offset)]);
                 args.extend_from_slice(operation.operands);
@@ -129,6 +139,33 @@ impl Elements<'_> {
                 operation.result_lanes().iter().map(|_| result).collect()
             }
         }
+    }
+
+    /// Adds with a loop of compare-and-exchange, and returns the old value.
+    fn add_float(&mut self, atomic: Atomic, offset: Value, addend: Value) -> Value {
+        let ty = self.b.ty(addend);
+        let bits = Type::int_of_size(ty.size_bytes());
+        let pointer = self.element_at(bits, offset);
+        let load = Atomic { op: AtomicOp::Load, order: Order::Relaxed, ..atomic };
+        let first = self.b.emit(Op::Atomic(load), bits, &[pointer]);
+
+        let (again, check, expected) =
+            (self.b.new_label(), self.b.new_label(), self.b.new_bound(bits));
+        self.b.begin_region();
+        let old = self.b.reinterpret(expected, ty);
+        let sum = self.b.binary(Op::FAdd, old, addend);
+        let desired = self.b.reinterpret(sum, bits);
+        let exchange = Op::Atomic(Atomic { op: AtomicOp::CompareExchange, ..atomic });
+        let found = self.b.emit(exchange, bits, &[pointer, expected, desired]);
+        let succeeded = self.b.binary(Op::Eq, found, expected);
+        let arms = [(ir::Target::Break(again), &[old][..]), (ir::Target::Break(check), &[])];
+        let arms = arms.map(|(target, args)| Region::exit_only(target, args)).into();
+        self.b.construct(check, Kind::If(succeeded), arms, &[]);
+        let body = self.b.end_region(ir::Target::Continue(again), &[found]);
+
+        let (params, initial) = ([expected][..].into(), [first][..].into());
+        let kind = Kind::Loop { params, initial, unroll: Unroll::Never };
+        self.b.construct(again, kind, vec![body], &[ty])[0]
     }
 
     fn load(&mut self, ty: Type, offset: Value, access: Access) -> Values {

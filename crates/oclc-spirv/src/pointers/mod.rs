@@ -27,6 +27,8 @@ mod plan;
 mod rewrite;
 mod roots;
 
+pub use elements::float_add_feature;
+
 pub fn lower(
     module: &mut Module,
     entry: FuncId,

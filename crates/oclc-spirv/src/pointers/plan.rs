@@ -3,10 +3,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use oclc_interface::{BUFFER_BASE_LIMIT, ParameterKind, Signature};
+use oclc_interface::{BUFFER_BASE_LIMIT, ParameterKind, Signature, SystemBuffer};
 use oclc_ir::*;
 use petgraph::unionfind::UnionFind;
 use smallvec::SmallVec;
+use strum::IntoEnumIterator;
 
 use super::elements::AccessSummary;
 use super::roots::{Instance, Root};
@@ -16,6 +17,13 @@ use crate::{Request, Unsupported};
 
 /// The largest arena. Offsets into it must fit a signed 32-bit index.
 const MAX_ARENA_BYTES: u64 = 1 << 30;
+
+/// The top byte of an object's address names its space.
+pub const SPACE_SHIFT: u64 = 56;
+
+pub fn space_base(space: Space) -> u64 {
+    BUFFER_BASE_LIMIT + ((space as u64) << SPACE_SHIFT)
+}
 
 pub struct Plan<'a> {
     pub request: &'a Request<'a>,
@@ -28,6 +36,8 @@ pub struct Plan<'a> {
     objects: BTreeMap<Root, Object>,
     /// The objects whose addresses went into memory or into an integer.
     escaped: BTreeSet<Root>,
+    /// The buffers that the source can have pointers into.
+    addressable: Vec<Root>,
 }
 
 #[derive(Clone, Copy)]
@@ -66,6 +76,7 @@ impl<'a> Plan<'a> {
             signature,
             objects: BTreeMap::new(),
             escaped: BTreeSet::new(),
+            addressable: addressable_buffers(module, signature),
         };
         instances.iter().for_each(|instance| plan.find_objects(module, instance));
         let uses = plan.find_uses(module, instances);
@@ -93,8 +104,7 @@ impl<'a> Plan<'a> {
 
     /// The upper half of an address names the arena, and the lower half is the offset in it.
     pub fn arena_base(&self, arena: usize) -> u64 {
-        let space = self.memory.arenas[arena].space as u64;
-        BUFFER_BASE_LIMIT + (space << 56) + ((arena as u64) << 32)
+        space_base(self.memory.arenas[arena].space) + ((arena as u64) << 32)
     }
 
     /// The buffers and objects that an access may touch, given the roots of its pointer.
@@ -105,8 +115,7 @@ impl<'a> Plan<'a> {
             match root {
                 Root::Unknown(_) => {
                     // Memory can hold a pointer to a buffer from an earlier launch.
-                    let arguments = (0..self.signature.parameters.len() as u32).map(Root::Argument);
-                    reached.extend(arguments.filter(|&root| self.buffer(root).is_some()));
+                    reached.extend(self.addressable.iter().copied());
                     reached.extend(self.escaped.iter().copied());
                 }
                 Root::Null | Root::Param(_) => {}
@@ -308,9 +317,21 @@ impl<'a> Plan<'a> {
         for (buffer, parameter) in buffers.iter_mut().zip(&self.signature.parameters) {
             let may_change = buffer.written || buffer.aliased;
             buffer.coherent |=
-                orders_global_memory && may_change && parameter.kind == ParameterKind::Global;
+                orders_global_memory && may_change && parameter.kind != ParameterKind::Constant;
         }
     }
+}
+
+/// `signature` ends with the system buffers.
+fn addressable_buffers(module: &Module, signature: &Signature) -> Vec<Root> {
+    let first_system = signature.parameters.len() - SystemBuffer::iter().len();
+    let is_pointer = |index: &usize| {
+        matches!(signature.parameters[*index].kind, ParameterKind::Global | ParameterKind::Constant)
+    };
+    let has_variables = module.globals.values().any(|global| global.space == Space::Global);
+    let variables = has_variables.then_some(first_system + SystemBuffer::Variables as usize);
+    let indices = (0..first_system).filter(is_pointer).chain(variables);
+    indices.map(|index| Root::Argument(index as u32)).collect()
 }
 
 fn note_buffer_access(buffer: &mut Buffer, op: Op) {
@@ -324,8 +345,8 @@ fn orders_global(func: &Function) -> bool {
     let mut found = false;
     func.body.for_each_inst(|value| {
         found |= match func.def(value) {
-            Some((Op::Barrier(_) | Op::Fence(..), &[flags])) => {
-                func.as_constant(flags).is_none_or(|flags| flags & GLOBAL_FENCE != 0)
+            Some((Op::Barrier(_) | Op::SubgroupBarrier(_) | Op::Fence(..), &[flags])) => {
+                func.as_constant(flags).is_none_or(fences_buffers)
             }
             Some((Op::Atomic(atomic), _)) => atomic.order != Order::Relaxed,
             _ => false,

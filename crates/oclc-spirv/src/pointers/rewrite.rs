@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::elements::{Elements, Operation};
-use super::plan::Plan;
+use super::plan::{Plan, SPACE_SHIFT, space_base};
 use super::roots::{Instance, Root};
 use crate::inputs::{Input, Inputs};
 use crate::memory::Storage;
@@ -102,6 +102,7 @@ impl Rewriter<'_, '_> {
             op if op.accesses_memory() => return Some(self.access(value)),
             Op::Argument { index, .. } => return Some(self.argument(index)),
             Op::PtrToInt => return Some(self.address(args[0])),
+            Op::PointsInto(space) => return Some(self.points_into(args[0], space)),
             Op::IntToPtr | Op::PtrCast => return Some(self.lowered(args[0])),
             Op::PtrAdd => (Op::Add, args.iter().map(|&arg| self.lowered(arg)).collect()),
             Op::Select => (Op::Select, self.pass_all(args, &[value; 3])),
@@ -126,6 +127,24 @@ impl Rewriter<'_, '_> {
         };
         let (left, right) = (as_offset(args[0])?, as_offset(args[1])?);
         (left.0 == right.0).then(|| (op, [left.1, right.1].map(|p| self.lowered(p))[..].into()))
+    }
+
+    fn points_into(&mut self, pointer: Value, space: Space) -> Value {
+        if self.only_buffer(self.roots(pointer)).is_some() {
+            return self.b.boolean(space == Space::Global);
+        }
+        let address = self.lowered(pointer);
+        let tag = self.b.binary_constant(Op::LShr, address, SPACE_SHIFT);
+        let [private, local] = [Space::Private, Space::Local]
+            .map(|space| self.b.binary_constant(Op::Eq, tag, space_base(space) >> SPACE_SHIFT));
+        match space {
+            Space::Private => private,
+            Space::Local => local,
+            _ => {
+                let either = self.b.binary(Op::Or, private, local);
+                self.b.not(either)
+            }
+        }
     }
 
     fn roots(&self, pointer: Value) -> &[Root] {

@@ -81,10 +81,10 @@ fn parse_one(text: &str, parameter: &Parameter, device: &Device) -> Result<Argum
     let plain = |arg| Ok(Argument { arg, shape: None });
 
     match parameter.kind {
-        ParameterKind::Value => plain(Arg::bytes(&contents()?.0)),
+        ParameterKind::Value | ParameterKind::Sampler => plain(Arg::bytes(&contents()?.0)),
         ParameterKind::Local => plain(Arg::local_bytes(size_of_elements(text)?)),
         ParameterKind::Global | ParameterKind::Constant if text == "null" => plain(Arg::null()),
-        ParameterKind::Global | ParameterKind::Constant => {
+        ParameterKind::Global | ParameterKind::Constant | ParameterKind::Image => {
             let (buffer, shape) = if let Some(count) = text.strip_prefix("zeros:") {
                 (device.raw_buffer(size_of_elements(count)?, Placement::Device), None)
             } else {
