@@ -5,15 +5,19 @@
 //! each entry point is wrapped in one that ends with a short loop:
 //!
 //! ```text
-//! original_entry_point();
 //! uint trips = 0, wanted = report.wanted;   // In memory, so that the loop cannot be folded.
+//! if (wanted != 0) original_entry_point();
 //! do trips++; while (trips < wanted);
 //! if (trips != wanted) report.fault = 1;
 //! ```
+//!
+//! The `if` is for the SIMD lanes that pad a work-group. They run too, read zeros from memory, and
+//! could spend their neighbours' budget in a loop that never ends on zeros.
 
 use rspirv::binary::Assemble;
 use rspirv::dr::{self, Builder, Operand};
-use rspirv::spirv::{Decoration, FunctionControl, Op, SelectionControl, Word};
+use rspirv::spirv::{BuiltIn, Decoration, FunctionControl, Op, SelectionControl};
+use rspirv::spirv::{StorageClass, Word};
 
 use crate::snippets::{StorageArray, count_trips};
 
@@ -32,14 +36,19 @@ pub(crate) fn add(module: dr::Module) -> Option<(Vec<u32>, u32)> {
     let mut builder = Builder::new_from_module(module);
     let uint = builder.type_int(32, 0);
     let report = StorageArray::declare(&mut builder, binding, uint, 4);
+    let input = builder.type_pointer(None, StorageClass::Input, uint);
+    let lane = builder.variable(input, None, StorageClass::Input, None);
+    builder.decorate(lane, Decoration::BuiltIn, [BuiltIn::LocalInvocationIndex.into()]);
 
     for index in 0..builder.module_ref().entry_points.len() {
         let original = builder.module_ref().entry_points[index].operands[1].unwrap_id_ref();
-        let wrapper = wrap(&mut builder, original, &report).expect("the blocks are well formed");
+        let wrapper =
+            wrap(&mut builder, original, &report, lane).expect("the blocks are well formed");
 
         let module = builder.module_mut();
         let operands = &mut module.entry_points[index].operands;
         operands[1] = Operand::IdRef(wrapper);
+        operands.push(Operand::IdRef(lane));
         if version >= (1, 4) {
             operands.push(Operand::IdRef(report.variable));
         }
@@ -62,15 +71,31 @@ fn free_binding(module: &dr::Module) -> u32 {
     after.max().unwrap_or(0)
 }
 
-fn wrap(b: &mut Builder, original: Word, report: &StorageArray) -> Result<Word, dr::Error> {
+fn wrap(
+    b: &mut Builder,
+    original: Word,
+    report: &StorageArray,
+    lane: Word,
+) -> Result<Word, dr::Error> {
     let (void, boolean, uint) = (b.type_void(), b.type_bool(), b.type_int(32, 0));
     let (zero, one) = (b.constant_bit32(uint, 0), b.constant_bit32(uint, 1));
     let signature = b.type_function(void, []);
     let wrapper = b.begin_function(void, None, FunctionControl::NONE, signature)?;
-    let entry = b.begin_block(None)?;
+    b.begin_block(None)?;
+    // A zero that seems to differ between lanes, so that each lane loads for itself.
+    let (lane, shift) = (b.load(uint, None, lane, None, [])?, b.constant_bit32(uint, 16));
+    let index = b.shift_right_logical(uint, None, lane, shift)?;
+    let wanted = report.load(b, index)?;
+
+    let (run, ran) = (b.id(), b.id());
+    let is_live = b.i_not_equal(boolean, None, wanted, zero)?;
+    b.selection_merge(ran, SelectionControl::NONE)?;
+    b.branch_conditional(is_live, run, ran, [])?;
+    b.begin_block(Some(run))?;
     b.function_call(void, None, original, [])?;
-    let wanted = report.load(b, zero)?;
-    let trips = count_trips(b, entry, wanted)?;
+    b.branch(ran)?;
+    b.begin_block(Some(ran))?;
+    let trips = count_trips(b, ran, wanted)?;
 
     let (fault, end) = (b.id(), b.id());
     let cut_short = b.i_not_equal(boolean, None, trips, wanted)?;

@@ -1,0 +1,1 @@
+"""The checks that run other people's programs on the OpenCL platform."""

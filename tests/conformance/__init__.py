@@ -1,0 +1,1 @@
+"""Runs piglit, the project's cases and the Khronos CTS on the OpenCL platform."""

@@ -1,0 +1,45 @@
+"""piglit's `cl` profile, and the project's own cases through piglit's `cl-program-tester`."""
+
+from __future__ import annotations
+
+import ast
+import gzip
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from xml.etree import ElementTree
+
+from ..runner.trial import Status, Test, Trial
+
+LIMIT_SECONDS = 300
+
+
+def profile(piglit: Path) -> Iterator[Test]:
+    with gzip.open(piglit / "tests" / "cl.xml.gz") as listing:
+        options = ElementTree.parse(listing).iterfind("Test/option")
+    for option in options:
+        value = ast.literal_eval(option.attrib["value"])
+        if option.attrib["name"] == "command":
+            yield piglit_test(piglit, "piglit-api", value[0], value)
+        elif option.attrib["name"] == "filename":
+            suite = "piglit-generated" if value.startswith("generated") else "piglit-program"
+            name = re.sub(r"^\w+/cl/(program/)?", "", value)
+            yield piglit_test(piglit, suite, name, ["cl-program-tester", str(piglit / value)])
+
+
+def cases(piglit: Path, folder: Path) -> Iterator[Test]:
+    for path in sorted(folder.glob("*.cl")):
+        yield piglit_test(piglit, "cases", path.name, ["cl-program-tester", str(path)])
+
+
+def piglit_test(piglit: Path, suite: str, name: str, command: list[str]) -> Test:
+    def check(trial: Trial) -> Status:
+        program, *arguments = command
+        environment = {"PIGLIT_SOURCE_DIR": str(piglit)}
+        run = trial.execute([piglit / "bin" / program, *arguments], environment)
+        verdicts = re.findall(r'^PIGLIT: \{"result": "(\w+)"', run.stdout, re.MULTILINE)
+        if run.returncode == 0 and verdicts in (["pass"], ["skip"]):
+            return Status(verdicts[0])
+        return Status.FAIL
+
+    return Test(suite, name, check, LIMIT_SECONDS)
