@@ -9,6 +9,7 @@ mod embed;
 mod image;
 mod printf;
 mod reflection;
+mod schedule;
 mod signature;
 mod target;
 
@@ -16,5 +17,6 @@ pub use embed::ReflectionError;
 pub use image::*;
 pub use printf::*;
 pub use reflection::*;
+pub use schedule::*;
 pub use signature::*;
 pub use target::*;

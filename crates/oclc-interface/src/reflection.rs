@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use strum::{Display, EnumIter, EnumString};
 
 use crate::{Addressing, Features, LaunchFacts, Signature, VulkanVersion};
-use crate::{ImageField, PrintfFormat};
+use crate::{Dispatch, ImageField, PrintfFormat};
 
 /// The version of the reflection format that this release writes.
 pub const REFLECTION_VERSION: u32 = 1;
@@ -58,6 +58,9 @@ pub struct KernelLayout {
     /// Work-items communicate through buffers. Two descriptors of one buffer are not coherent
     /// with each other, so overlapping arguments should be passed as addresses.
     pub shares_global_memory: bool,
+    /// What to dispatch in place of the range's own groups.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub dispatch: Option<Dispatch>,
     /// What the kernel was compiled to assume.
     #[serde(default, skip_serializing_if = "is_default")]
     pub facts: LaunchFacts,

@@ -5,6 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumIter, EnumString, IntoEnumIterator};
 
+use crate::ScheduleRequest;
+
 /// A Vulkan core version, which fixes the SPIR-V version.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[derive(Display, EnumIter, EnumString, Serialize, Deserialize)]
@@ -79,6 +81,9 @@ pub enum Feature {
     ExactDivideSqrt64,
     /// Probed: the driver does not fold `x * 0.0` or `x + 0.0`.
     ExactZeroOperands,
+    /// The driver does not load from an address in a branch that no invocation takes. The lavapipe
+    /// of Mesa 26 does, if the address is uniform.
+    SkipsUntakenLoads,
 }
 
 impl Feature {
@@ -164,4 +169,10 @@ pub struct LaunchFacts {
     /// By parameter index: the bits of a scalar or a sampler, or an image's
     /// [`Format`](crate::ImageField::Format).
     pub arguments: BTreeMap<u32, u64>,
+    /// The global size, with ones for unused dimensions. Counts only with `starts_at_origin` and
+    /// without `wide_ids`.
+    pub global_size: Option<[u32; 3]>,
+    /// Lets the compiler deal out the work-items anew, if the local and the global size are known.
+    /// If it does, it fills in [`KernelLayout::dispatch`](crate::KernelLayout::dispatch).
+    pub schedule: Option<ScheduleRequest>,
 }

@@ -107,6 +107,7 @@ pub fn describe(
         local_memory_bytes: bytes_in(Space::Local),
         private_memory_bytes: bytes_in(Space::Private),
         shares_global_memory: memory.buffers.iter().any(|buffer| buffer.coherent),
+        dispatch: None,
         facts: request.facts.clone(),
     }
 }

@@ -17,7 +17,7 @@ mod memory;
 mod pipeline;
 mod pointers;
 mod system;
-mod zeros;
+mod workarounds;
 
 pub use system::program_variables;
 

@@ -3,7 +3,7 @@
 //! Each kernel is compiled alone, with its own copies of the functions that it calls, because
 //! those come to refer to its buffers and its argument block.
 
-use oclc_interface::{Feature, KernelLayout};
+use oclc_interface::{Addressing, Feature, KernelLayout};
 use oclc_ir::{FuncId, Function, Kernel, Module};
 use oclc_opt::{Level, Runner, hoist_invariants, narrow_integers, specialize_calls, unroll_partly};
 
@@ -12,7 +12,7 @@ use crate::inputs::{Inputs, lower_queries};
 use crate::layout::{self, ValueOffsets};
 use crate::memory::Memory;
 use crate::system::{VariableOffsets, lower_system_buffers, with_system_buffers};
-use crate::{Request, Unsupported, division, entry, exits, pointers, zeros};
+use crate::{Request, Unsupported, division, entry, exits, pointers, workarounds};
 
 /// How deeply constructs may nest. SPIR-V's own limit is 1,023.
 const MAX_NESTING: usize = 1_000;
@@ -94,7 +94,15 @@ pub fn legalize(
         }
         // Last, because the simplifier would undo them.
         if !request.target.has(Feature::ExactZeroOperands) {
-            runner.run("hide_zeros", |func| zeros::hide_zeros(func, &mut inputs));
+            runner.run("hide_zeros", |func| workarounds::hide_zeros(func, &mut inputs));
+        }
+        let target = request.target;
+        if target.addressing == Addressing::Addresses
+            && !target.has(Feature::SkipsUntakenLoads)
+            && target.has(Feature::Subgroups)
+        {
+            let hide = |func: &mut _| workarounds::hide_uniform_addresses(func, &mut inputs);
+            runner.run("hide_uniform_addresses", hide);
         }
         runner.run("lower_exits", exits::lower_exits);
         check_nesting(&runner.func)?;

@@ -105,6 +105,7 @@ fn run<T: Element>(device: &Device, words: Vec<u32>, records: &[T]) -> Result<Ve
         local_memory_bytes: 0,
         private_memory_bytes: 0,
         shares_global_memory: false,
+        dispatch: None,
         facts: Default::default(),
     };
     let reflection = Reflection {

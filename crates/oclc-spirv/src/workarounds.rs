@@ -1,8 +1,5 @@
-//! Hides constant zeros from drivers that treat them as identities.
-//!
-//! Lavapipe folds `x * 0.0` to zero and `x + 0.0` to `x` whatever the float controls say, which is
-//! wrong for infinity, NaN and negative zero. A zero that comes from the work-group's id is one
-//! that it cannot see. This must run after the simplifier.
+//! Hides values from drivers that would go wrong if they knew them. These passes must run after the
+//! simplifier.
 
 use oclc_ir::*;
 use oclc_opt::edit::replace_insts;
@@ -10,6 +7,25 @@ use spirv::BuiltIn;
 
 use crate::inputs::{Input, Inputs};
 
+/// Makes the addresses of loads seem to differ between invocations.
+///
+/// The lavapipe of Mesa 26 loads from a uniform address even when no invocation is active, so
+/// `if (p) x = *p;` kills the process.
+pub fn hide_uniform_addresses(func: &mut Function, inputs: &mut Inputs) {
+    replace_insts(func, |b, value| {
+        if let Some((Op::Element(_), &[address])) = b.def(value)
+            && b.ty(address) == Type::I64
+        {
+            let zero = hidden_zero(b, inputs, Input::Subgroup(BuiltIn::SubgroupLocalInvocationId));
+            let zero = b.resize(zero, Type::I64, false);
+            b.inst_mut(value).args[0] = b.binary(Op::Add, address, zero);
+        }
+        None
+    });
+}
+
+/// Lavapipe folds `x * 0.0` to zero and `x + 0.0` to `x` whatever the float controls say, which is
+/// wrong for infinity, NaN and negative zero.
 pub fn hide_zeros(func: &mut Function, inputs: &mut Inputs) {
     let mut found = false;
     func.body.for_each_inst(|value| found |= has_zero_operand(func, value));
@@ -42,8 +58,13 @@ fn is_zero(func: &Function, value: Value) -> bool {
 }
 
 fn hidden(b: &mut Builder, inputs: &mut Inputs, zero: Value) -> Value {
-    let group = inputs.read(b, Input::BuiltIn(BuiltIn::WorkgroupId, 2), Type::I32);
-    let top_bit = b.binary_constant(Op::LShr, group, 31);
+    let top_bit = hidden_zero(b, inputs, Input::BuiltIn(BuiltIn::WorkgroupId, 2));
     let positive = b.emit(Op::UToF, b.ty(zero), &[top_bit]);
     if b.as_constant(zero).unwrap_or(0) == 0 { positive } else { b.unary(Op::FNeg, positive) }
+}
+
+/// The top bit of an id.
+fn hidden_zero(b: &mut Builder, inputs: &mut Inputs, id: Input) -> Value {
+    let id = inputs.read(b, id, Type::I32);
+    b.binary_constant(Op::LShr, id, 31)
 }
