@@ -4,7 +4,7 @@ use bytemuck::Pod;
 use oclc_interface::{DataType, Parameter, ParameterKind, ScalarType};
 use smallvec::SmallVec;
 
-use crate::{ArgumentError, Buffer, RawBuffer};
+use crate::{ArgumentError, Buffer, Image, RawBuffer, Sampler};
 
 /// A type that buffers can hold and kernels can take by value.
 ///
@@ -72,9 +72,11 @@ pub(crate) enum Payload {
     Value(SmallVec<[u8; 32]>),
     Buffer(Option<RawBuffer>),
     Local { size_bytes: u64 },
+    Image(Image),
+    Sampler(Sampler),
 }
 
-/// An array of [`Arg`]s from values, buffer references and other `Arg`s, such as
+/// An array of [`Arg`]s from values, samplers, references to buffers and images, and other `Arg`s, such as
 /// `args![2.0f32, &buffer, Arg::local::<f32>(64)]`.
 #[macro_export]
 macro_rules! args {
@@ -102,11 +104,33 @@ impl Arg {
         Arg { payload: Payload::Local { size_bytes }, host_type: None }
     }
 
-    /// The buffer, unless this is another kind of argument or null.
+    /// The buffer, or that of an image, unless this is another kind of argument or null.
     pub fn as_buffer(&self) -> Option<&RawBuffer> {
         match &self.payload {
             Payload::Buffer(buffer) => buffer.as_ref(),
-            Payload::Value(_) | Payload::Local { .. } => None,
+            Payload::Image(image) => Some(image.buffer()),
+            Payload::Value(_) | Payload::Local { .. } | Payload::Sampler(_) => None,
+        }
+    }
+
+    pub fn as_image(&self) -> Option<&Image> {
+        match &self.payload {
+            Payload::Image(image) => Some(image),
+            _ => None,
+        }
+    }
+
+    /// What [`LaunchFacts::arguments`](oclc_interface::LaunchFacts::arguments) would say of it.
+    pub(crate) fn fact(&self) -> Option<u64> {
+        match &self.payload {
+            Payload::Value(bytes) => {
+                let mut wide = [0; 8];
+                wide.get_mut(..bytes.len())?.copy_from_slice(bytes);
+                Some(u64::from_le_bytes(wide))
+            }
+            Payload::Image(image) => Some(image.description().format.bits().into()),
+            Payload::Sampler(sampler) => Some(sampler.bits().into()),
+            Payload::Buffer(_) | Payload::Local { .. } => None,
         }
     }
 
@@ -114,7 +138,7 @@ impl Arg {
     pub fn as_local_bytes(&self) -> Option<u64> {
         match self.payload {
             Payload::Local { size_bytes } => Some(size_bytes),
-            Payload::Value(_) | Payload::Buffer(_) => None,
+            _ => None,
         }
     }
 
@@ -122,16 +146,21 @@ impl Arg {
         const VALUE: &str = "a value";
         const BUFFER: &str = "a buffer";
         const LOCAL: &str = "a local memory size";
+        const IMAGE: &str = "an image";
+        const SAMPLER: &str = "a sampler";
         let expected = match parameter.kind {
-            ParameterKind::Value | ParameterKind::Sampler => VALUE,
+            ParameterKind::Value => VALUE,
             ParameterKind::Global | ParameterKind::Constant => BUFFER,
             ParameterKind::Local => LOCAL,
-            ParameterKind::Image => "an image",
+            ParameterKind::Image => IMAGE,
+            ParameterKind::Sampler => SAMPLER,
         };
         let given = match self.payload {
             Payload::Value(_) => VALUE,
             Payload::Buffer(_) => BUFFER,
             Payload::Local { .. } => LOCAL,
+            Payload::Image(_) => IMAGE,
+            Payload::Sampler(_) => SAMPLER,
         };
         if given != expected {
             return Err(ArgumentError::Kind { expected, given });
@@ -149,6 +178,10 @@ impl Arg {
                 Err(ArgumentError::Type { given: format!("a buffer of {}", host.name) })
             }
             (Payload::Local { size_bytes: 0 }, _) => Err(ArgumentError::EmptyLocal),
+            (Payload::Image(image), _) => match image.description().shape {
+                shape if parameter.image.is_some_and(|wanted| wanted.shape == shape) => Ok(()),
+                shape => Err(ArgumentError::Type { given: format!("an {shape}") }),
+            },
             _ => Ok(()),
         }
     }
@@ -169,5 +202,17 @@ impl<T: Element> From<&Buffer<T>> for Arg {
 impl From<&RawBuffer> for Arg {
     fn from(buffer: &RawBuffer) -> Arg {
         Arg { payload: Payload::Buffer(Some(buffer.clone())), host_type: None }
+    }
+}
+
+impl From<&Image> for Arg {
+    fn from(image: &Image) -> Arg {
+        Arg { payload: Payload::Image(image.clone()), host_type: None }
+    }
+}
+
+impl From<Sampler> for Arg {
+    fn from(sampler: Sampler) -> Arg {
+        Arg { payload: Payload::Sampler(sampler), host_type: None }
     }
 }

@@ -32,8 +32,11 @@ pub struct RawBuffer {
 impl RawBuffer {
     /// A buffer of undefined contents.
     pub(crate) fn allocate(gpu: &Arc<Gpu>, size_bytes: u64, placement: Placement) -> Result<Self> {
-        let memory = Arc::new(Memory::new(gpu, size_bytes, placement)?);
-        Ok(RawBuffer { memory, offset: 0, size_bytes })
+        Ok(RawBuffer::from_memory(Memory::new(gpu, size_bytes, placement)?, size_bytes))
+    }
+
+    pub(crate) fn from_memory(memory: Memory, size_bytes: u64) -> RawBuffer {
+        RawBuffer { memory: Arc::new(memory), offset: 0, size_bytes }
     }
 
     pub fn size_bytes(&self) -> u64 {

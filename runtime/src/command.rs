@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use crate::launch::Launch;
 use crate::mapping::Shadow;
 use crate::vulkan::{Gpu, Memory};
-use crate::{Arg, Error, Kernel, NdRange, RawBuffer, Rect, Result};
+use crate::{Arg, Error, Image, Kernel, NdRange, RawBuffer, Rect, RectLayout, Result};
 
 /// Work for [`Queue::enqueue`](crate::Queue::enqueue). Offsets and sizes may be any number of
 /// bytes, zero included.
@@ -25,12 +25,14 @@ pub(crate) enum Operation {
 }
 
 /// How a marker is ordered in an out-of-order queue.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum MarkerKind {
     Marker,
     Barrier,
     /// A marker whose event nobody sees, so that it needs no timestamps.
     Finish,
+    /// A launch of no work-items, which is ordered as any launch.
+    EmptyLaunch,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -75,6 +77,8 @@ pub(crate) struct Fill {
     pub memory: Arc<Memory>,
     pub range: Range<u64>,
     pub pattern: SmallVec<[u8; 16]>,
+    /// Repeats the range in further rows. Its first row is the range itself.
+    pub rows: Option<BufferCopy>,
 }
 
 /// The size of OpenCL's largest type, `double16`.
@@ -93,7 +97,8 @@ impl Command {
         range: impl Into<NdRange>,
         arguments: &[Arg],
     ) -> Result<Command> {
-        kernel.prepare(range.into(), arguments).map(|launch| Command(Operation::Launch(launch)))
+        let launch = kernel.prepare(range.into(), arguments)?;
+        Ok(Command(launch.map_or(Operation::Marker(MarkerKind::EmptyLaunch), Operation::Launch)))
     }
 
     /// Copies from a buffer to host memory.
@@ -142,7 +147,36 @@ impl Command {
         if !(range.end - range.start).is_multiple_of(pattern.len() as u64) {
             return Err(Error::InvalidRegion("its size is not a multiple of the pattern's"));
         }
-        let fill = Fill { memory: buffer.memory.clone(), range, pattern: pattern.into() };
+        let fill =
+            Fill { memory: buffer.memory.clone(), range, pattern: pattern.into(), rows: None };
+        Ok(Command(Operation::Fill(fill)))
+    }
+
+    /// Sets a box of pixels to a colour; see [`ImageFormat::encode`](crate::ImageFormat::encode).
+    pub fn fill_image(
+        image: &Image,
+        origin: [u64; 3],
+        region: [u64; 3],
+        color: [u32; 4],
+    ) -> Result<Command> {
+        let (size, mut destination) = image.region(origin, region)?;
+        let (buffer, pattern) = (image.buffer(), image.description().format.encode(color));
+        let bytes = destination.extent(size)?;
+        if destination.is_packed(size) {
+            return Command::fill(buffer, bytes, &pattern);
+        }
+        let (memory, destination_range) = (&buffer.memory, place(buffer, bytes)?);
+        destination.offset = destination_range.start;
+        let range = destination.offset..destination.offset + size[0];
+        let source = RectLayout { row_pitch: 0, slice_pitch: 0, ..destination };
+        let rows = Some(BufferCopy {
+            source: memory.clone(),
+            destination: memory.clone(),
+            rect: Rect { size, source, destination },
+            source_range: range.clone(),
+            destination_range,
+        });
+        let fill = Fill { memory: memory.clone(), range, pattern: pattern.into(), rows };
         Ok(Command(Operation::Fill(fill)))
     }
 

@@ -10,8 +10,8 @@ use crate::log::log;
 use crate::schedule::{Scheduler, Worker};
 use crate::vulkan::{Gpu, Instance, PhysicalDevice};
 use crate::{
-    Buffer, Command, DeviceInfo, Element, Error, Placement, Queue, QueueOptions, RawBuffer, Result,
-    probe,
+    Buffer, Command, DeviceInfo, Element, Error, Image, ImageDescription, Placement, Queue,
+    QueueOptions, RawBuffer, Result, probe,
 };
 
 #[derive(Clone, Debug, Default)]
@@ -162,9 +162,25 @@ impl Device {
     /// An untyped buffer that holds a copy of `bytes`.
     pub fn raw_buffer_from(&self, bytes: &[u8], placement: Placement) -> Result<RawBuffer> {
         let buffer = RawBuffer::allocate(self.gpu(), bytes.len() as u64, placement)?;
-        self.zero_from(&buffer, buffer.size_bytes() / 4 * 4)?;
-        self.queue().write_bytes(&buffer, 0, bytes)?;
+        self.initialize(&buffer, bytes)?;
         Ok(buffer)
+    }
+
+    /// Gives a new buffer its first bytes, and clears the rest.
+    pub(crate) fn initialize(&self, buffer: &RawBuffer, bytes: &[u8]) -> Result<()> {
+        self.zero_from(buffer, bytes.len() as u64 / 4 * 4)?;
+        self.queue().write_bytes(buffer, 0, bytes)
+    }
+
+    /// An image of zeros.
+    pub fn image(&self, description: ImageDescription) -> Result<Image> {
+        description.check()?;
+        Image::new(&self.raw_buffer(description.size_bytes(), Placement::Device)?, description)
+    }
+
+    /// An image that holds a copy of `bytes`, which are laid out as the description says.
+    pub fn image_from(&self, description: ImageDescription, bytes: &[u8]) -> Result<Image> {
+        Image::new(&self.raw_buffer_from(bytes, Placement::Device)?, description)
     }
 
     /// Clears a new buffer from `start` to the end of its padding.
@@ -176,7 +192,8 @@ impl Device {
             return Ok(());
         }
         // All queues of a device feed one stream, so later commands of any queue come after this.
-        let fill = Fill { memory: buffer.memory.clone(), range, pattern: [0][..].into() };
+        let fill =
+            Fill { memory: buffer.memory.clone(), range, pattern: [0][..].into(), rows: None };
         let event = self.queue().enqueue(Command(Operation::Fill(fill)), &[])?;
         event.outcome().cloned().unwrap_or(Ok(()))
     }

@@ -61,6 +61,8 @@ pub enum Error {
     MisalignedSubBuffer { offset: u64, alignment: u64 },
     #[error("invalid region: {0}")]
     InvalidRegion(&'static str),
+    #[error("invalid image: {0}")]
+    InvalidImage(&'static str),
     #[error("the source and the destination of a copy overlap")]
     CopyOverlap,
     #[error("a buffer or kernel belongs to another device")]

@@ -80,6 +80,11 @@ impl Event {
         }
     }
 
+    /// Whether the event has completed or failed. Unlike [`Event::status`], this does not flush.
+    pub fn is_settled(&self) -> bool {
+        self.outcome().is_some()
+    }
+
     /// The command's times, once it has completed on a queue with
     /// [`profiling`](crate::QueueOptions::profiling).
     pub fn timestamps(&self) -> Option<Timestamps> {

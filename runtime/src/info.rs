@@ -35,7 +35,7 @@ pub struct DeviceInfo {
     pub features: Features,
     /// Known for CPUs, and for GPUs whose vendor has an extension that tells.
     pub compute_units: Option<u32>,
-    /// The work-items that run in lockstep.
+    /// The work-items that run in lockstep, which is the size of a kernel's sub-groups.
     pub subgroup_size: u32,
     /// The size of the largest device-local heap.
     pub memory_bytes: u64,

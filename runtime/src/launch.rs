@@ -3,15 +3,15 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use oclc_interface::{Addressing, ArgumentLayout, Implicit, ImplicitArgument};
+use oclc_interface::{ArgumentLayout, Implicit, ImplicitArgument, SystemBuffer};
 use smallvec::{SmallVec, smallvec};
 
 use crate::argument::Payload;
 use crate::command::Operation;
-use crate::range::{Dispatch, Grid};
+use crate::grid::Grid;
 use crate::schedule::exit;
 use crate::vulkan::{Memory, Pipeline};
-use crate::{Arg, Command, Device, Error, RawBuffer, Result};
+use crate::{Arg, Command, Device, DeviceKind, Error, RawBuffer, Result};
 
 #[derive(Clone)]
 pub(crate) struct Launch {
@@ -23,6 +23,8 @@ pub(crate) struct Launch {
     pub buffers: SmallVec<[BufferUse; 8]>,
     /// The bindings of null arguments, which still need a descriptor.
     pub null_bindings: SmallVec<[u32; 4]>,
+    /// The rest of a range whose groups differ in size.
+    pub other_parts: Vec<Launch>,
     /// Binds everything and dispatches no work-groups; see [`Launch::rehearse`].
     is_rehearsal: bool,
 }
@@ -64,8 +66,11 @@ impl Launch {
                 (Payload::Value(bytes), ArgumentLayout::Value { offset }) => {
                     block[offset as usize..][..bytes.len()].copy_from_slice(bytes);
                 }
-                (Payload::Buffer(buffer), ArgumentLayout::Buffer { binding, read, written }) => {
-                    match buffer {
+                (Payload::Sampler(sampler), ArgumentLayout::Value { offset }) => {
+                    block[offset as usize..][..4].copy_from_slice(&sampler.bits().to_le_bytes());
+                }
+                (_, ArgumentLayout::Buffer { binding, read, written }) => {
+                    match argument.as_buffer() {
                         _ if !read && !written => {}
                         Some(buffer) => add_buffer(buffer, binding, written)?,
                         None => null_bindings.extend(binding),
@@ -78,18 +83,30 @@ impl Launch {
         if let Some((binding, data)) = &shader.program_data {
             add_buffer(data, Some(*binding), false)?;
         }
+        let variables =
+            shader.system_binding(SystemBuffer::Variables).zip(shader.variables.as_ref());
+        if let Some((system, buffer)) = variables {
+            add_buffer(buffer, system.binding, system.written)?;
+        }
 
+        let buffer = |index: u32| match variables {
+            Some((system, buffer)) if system.index == index => Some(buffer),
+            _ => arguments.get(index as usize)?.as_buffer(),
+        };
         for implicit in &layout.implicit_arguments {
-            let buffer = |index: u32| arguments[index as usize].as_buffer();
             let value = match implicit.value {
                 Implicit::WorkDim => grid.dimensions.into(),
                 Implicit::GlobalOffset(d) => grid.offset[d as usize],
-                Implicit::GlobalSize(d) => grid.global_size(d as usize),
-                Implicit::EnqueuedLocalSize(d) => grid.local_size[d as usize].into(),
-                Implicit::Image(..) => unreachable!("no argument passes for an image"),
-                Implicit::GroupCount(d) => grid.group_count[d as usize],
+                Implicit::GlobalSize(d) => grid.global_size[d as usize],
+                Implicit::EnqueuedLocalSize(d) => grid.enqueued_size[d as usize].into(),
+                Implicit::Image(i, field) => arguments[i as usize]
+                    .as_image()
+                    .map_or(0, |image| image.description().field(field)),
+                Implicit::GroupCount(d) => grid.total_groups(d as usize),
                 Implicit::FirstGlobalId(_) | Implicit::FirstGroupId(_) => continue,
-                Implicit::BufferBase(i) => buffer(i).map_or(0, |b| base(b, shader.addressing)),
+                Implicit::BufferBase(i) => {
+                    buffer(i).map_or(0, |b| b.memory.base(shader.addressing) + b.offset)
+                }
                 Implicit::BufferSize(i) => buffer(i).map_or(0, |b| {
                     let range = b.bound_range();
                     range.end - range.start
@@ -97,14 +114,26 @@ impl Launch {
             };
             store(&mut block, implicit, value);
         }
-        Ok(Launch { pipeline, grid, block, buffers, null_bindings, is_rehearsal: false })
+        let other_parts = Vec::new();
+        Ok(Launch {
+            pipeline,
+            grid,
+            block,
+            buffers,
+            null_bindings,
+            other_parts,
+            is_rehearsal: false,
+        })
     }
 
-    /// Makes the driver finish compiling a new pipeline now, by running no work-groups with it.
+    /// Makes a CPU driver finish compiling a new pipeline now, by running no work-groups with it.
     ///
     /// lavapipe compiles at the first dispatch, on a thread of its own. That would count as device
     /// time, and crash a process that exits meanwhile, since LLVM registers destructors as it goes.
     pub fn rehearse(&self, device: &Device) -> Result<()> {
+        if device.info().kind != DeviceKind::Cpu {
+            return Ok(());
+        }
         let rehearsal = Operation::Launch(Launch { is_rehearsal: true, ..self.clone() });
         device.queue().enqueue(Command(rehearsal), &[])?.wait()?;
         exit::register_handler();
@@ -112,30 +141,56 @@ impl Launch {
     }
 
     pub fn dispatch_count(&self) -> u64 {
-        if self.is_rehearsal { 1 } else { self.grid.dispatch_count() }
+        let own = if self.is_rehearsal { 1 } else { self.grid.dispatch_count() };
+        own + self.other_parts.iter().map(Launch::dispatch_count).sum::<u64>()
     }
 
-    /// Sets the implicit arguments that differ between the dispatches of the range.
-    pub fn enter_dispatch(&mut self, index: u64) -> Dispatch {
-        let grid = &self.grid;
-        let dispatch = grid.dispatch(index);
-        for implicit in &self.pipeline.shader.layout.implicit_arguments {
-            let value = match implicit.value {
-                Implicit::FirstGroupId(d) => dispatch.first_group[d as usize],
-                Implicit::FirstGlobalId(d) => {
-                    let d = d as usize;
-                    grid.offset[d] + dispatch.first_group[d] * u64::from(grid.local_size[d])
-                }
-                _ => continue,
-            };
-            store(&mut self.block, implicit, value);
+    /// The part that has the dispatch with this index, made ready for it, and the number of groups.
+    pub fn enter_dispatch(&mut self, mut index: u64) -> (&mut Launch, [u32; 3]) {
+        let mut position = None;
+        let mut count = self.grid.dispatch_count();
+        while index >= count {
+            index -= count;
+            let next = position.map_or(0, |position| position + 1);
+            (position, count) = (Some(next), self.other_parts[next].grid.dispatch_count());
         }
-        if self.is_rehearsal { Dispatch { group_count: [0; 3], ..dispatch } } else { dispatch }
+        let part = match position {
+            Some(position) => &mut self.other_parts[position],
+            None => self,
+        };
+        let group_count = part.set_origin(index);
+        (part, group_count)
     }
-}
 
-fn base(buffer: &RawBuffer, addressing: Addressing) -> u64 {
-    buffer.memory.base(addressing) + buffer.offset
+    fn set_origin(&mut self, dispatch_index: u64) -> [u32; 3] {
+        let (grid, dispatch) = (self.grid, self.grid.dispatch(dispatch_index));
+        self.set_implicit(|implicit| match implicit {
+            Implicit::FirstGroupId(d) => Some(dispatch.first_group[d as usize]),
+            Implicit::FirstGlobalId(d) => {
+                let d = d as usize;
+                Some(grid.offset[d] + dispatch.first_group[d] * u64::from(grid.enqueued_size[d]))
+            }
+            _ => None,
+        });
+        if self.is_rehearsal { [0; 3] } else { dispatch.group_count }
+    }
+
+    /// Tells the kernel about a system buffer that is chosen only when it is dispatched.
+    pub fn describe_buffer(&mut self, index: u32, base: u64, size_bytes: u64) {
+        self.set_implicit(|implicit| match implicit {
+            Implicit::BufferBase(i) if i == index => Some(base),
+            Implicit::BufferSize(i) if i == index => Some(size_bytes),
+            _ => None,
+        });
+    }
+
+    fn set_implicit(&mut self, value_of: impl Fn(Implicit) -> Option<u64>) {
+        for implicit in &self.pipeline.shader.layout.implicit_arguments {
+            if let Some(value) = value_of(implicit.value) {
+                store(&mut self.block, implicit, value);
+            }
+        }
+    }
 }
 
 fn store(block: &mut [u8], implicit: &ImplicitArgument, value: u64) {

@@ -31,13 +31,17 @@ mod command;
 mod device;
 mod error;
 mod event;
+mod grid;
+mod image;
 mod info;
 mod kernel;
 mod launch;
+mod local_size;
 mod log;
 mod loop_guard;
 mod mapping;
 mod module;
+mod printf;
 mod probe;
 mod program;
 mod queue;
@@ -45,6 +49,8 @@ mod range;
 mod rect;
 mod schedule;
 mod snippets;
+mod variables;
+mod variant;
 mod vulkan;
 
 pub use argument::{Arg, Element};
@@ -53,12 +59,18 @@ pub use command::Command;
 pub use device::{Adapter, Device, DeviceOptions};
 pub use error::{ArgumentError, Error, Result};
 pub use event::{Event, Status, Timestamps, UserEvent};
+pub use image::{
+    AddressingMode, ChannelOrder, ChannelType, FilterMode, Image, ImageDescription, ImageFormat,
+    Sampler,
+};
 pub use info::{DeviceInfo, DeviceKind, Limits};
 pub use kernel::Kernel;
+pub use log::write as log;
 pub use mapping::{MapAccess, Mapping};
 #[cfg(feature = "compiler")]
 pub use oclc_compiler as compiler;
 pub use oclc_interface as interface;
+pub use printf::PRINTF_BUFFER_BYTES;
 pub use program::Program;
 pub use queue::{Queue, QueueOptions};
 pub use range::NdRange;

@@ -7,7 +7,8 @@ use std::sync::LazyLock;
 static ENABLED: LazyLock<bool> =
     LazyLock::new(|| std::env::var_os("OCLC_LOG").is_some_and(|v| !v.is_empty() && v != "0"));
 
-pub(crate) fn write(message: Arguments) {
+/// Writes a line to standard error, if `OCLC_LOG` asks for that.
+pub fn write(message: Arguments) {
     if *ENABLED {
         // A closed standard error is no reason to fail the host program.
         let _ = writeln!(std::io::stderr(), "oclc: {message}");

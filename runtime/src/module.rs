@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use oclc_interface::{
     Addressing, ArgumentLayout, Implicit, KernelLayout, LOCAL_SIZE_SPEC_IDS, ParameterKind,
-    Reflection, ReflectionError,
+    Reflection, ReflectionError, SystemBuffer,
 };
 use rspirv::dr;
 use rustc_hash::FxHashSet;
 
 use crate::vulkan::Shader;
-use crate::{Device, Error, Result, loop_guard};
+use crate::{Device, Error, Result, loop_guard, variables};
 
 /// A module that is ready for one device.
 pub(crate) struct Module {
@@ -100,7 +100,7 @@ fn is_consistent(kernel: &KernelLayout, reflection: &Reflection) -> bool {
     let arguments_fit =
         kernel.arguments.iter().zip(parameters).all(|(place, parameter)| match *place {
             ArgumentLayout::Value { offset } => {
-                parameter.kind == ParameterKind::Value && fits(offset, parameter.data.size_bytes)
+                parameter.kind.is_value() && fits(offset, parameter.data.size_bytes)
             }
             ArgumentLayout::Buffer { binding, read, written } => {
                 let needs_binding =
@@ -111,6 +111,13 @@ fn is_consistent(kernel: &KernelLayout, reflection: &Reflection) -> bool {
                 parameter.kind == ParameterKind::Local && spec_ids.insert(spec_id)
             }
         });
+    let kind = |index: u32| parameters.get(index as usize).map(|parameter| parameter.kind);
+    let system_buffers_fit = kernel.system_buffers.iter().all(|system| {
+        let has_contents = system.buffer != SystemBuffer::Variables
+            || reflection.variables.as_ref().is_some_and(variables::are_consistent);
+        has_contents
+            && system.binding.is_some() == (reflection.addressing == Addressing::Descriptors)
+    });
     let implicit_arguments_fit = kernel.implicit_arguments.iter().all(|implicit| {
         let exists = match implicit.value {
             Implicit::WorkDim => true,
@@ -120,11 +127,11 @@ fn is_consistent(kernel: &KernelLayout, reflection: &Reflection) -> bool {
             | Implicit::GroupCount(d)
             | Implicit::FirstGlobalId(d)
             | Implicit::FirstGroupId(d) => d < 3,
-            Implicit::BufferBase(index)
-            | Implicit::BufferSize(index)
-            | Implicit::Image(index, _) => {
-                parameters.get(index as usize).is_some_and(|parameter| parameter.kind.is_buffer())
-            }
+            Implicit::BufferBase(index) | Implicit::BufferSize(index) => match kind(index) {
+                Some(kind) => kind.is_buffer(),
+                None => kernel.system_buffers.iter().any(|system| system.index == index),
+            },
+            Implicit::Image(index, _) => kind(index) == Some(ParameterKind::Image),
         };
         exists && matches!(implicit.size_bytes, 4 | 8) && fits(implicit.offset, implicit.size_bytes)
     });
@@ -133,6 +140,7 @@ fn is_consistent(kernel: &KernelLayout, reflection: &Reflection) -> bool {
         && block_bytes.is_multiple_of(4)
         && arguments_fit
         && implicit_arguments_fit
+        && system_buffers_fit
         && bindings(kernel).all(|binding| seen.insert(binding))
 }
 
@@ -143,5 +151,6 @@ pub(crate) fn bindings(kernel: &KernelLayout) -> impl Iterator<Item = u32> {
         _ => None,
     });
     let program_data = kernel.program_data.as_ref().map(|data| data.binding);
-    buffers.chain(kernel.argument_block.binding).chain(program_data)
+    let system = kernel.system_buffers.iter().filter_map(|system| system.binding);
+    buffers.chain(system).chain(kernel.argument_block.binding).chain(program_data)
 }

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use oclc_interface::{Addressing, Signature};
 use parking_lot::Mutex;
 
-use crate::kernel::Variants;
 use crate::module::Module;
-use crate::{Device, Error, Kernel, Result};
+use crate::variant::Variants;
+use crate::{Device, Error, Kernel, RawBuffer, Result};
 
 /// The kernels of one source file or module, for one device.
 #[derive(Clone)]
@@ -21,6 +21,8 @@ pub(crate) struct ProgramInner {
     pub signatures: Vec<Signature>,
     /// One for each signature.
     pub variants: Vec<Mutex<Variants>>,
+    /// The program-scope variables, from when a kernel first needs them.
+    pub variables: Mutex<Option<RawBuffer>>,
 }
 
 pub(crate) enum Origin {
@@ -73,8 +75,15 @@ impl Program {
         origin: Origin,
     ) -> Program {
         let variants = signatures.iter().map(|_| Mutex::default()).collect();
-        let device = device.clone();
-        Program(Arc::new(ProgramInner { device, origin, addressing, signatures, variants }))
+        let (device, variables) = (device.clone(), Mutex::default());
+        Program(Arc::new(ProgramInner {
+            device,
+            origin,
+            addressing,
+            signatures,
+            variants,
+            variables,
+        }))
     }
 
     pub fn device(&self) -> &Device {
@@ -84,6 +93,17 @@ impl Program {
     /// The declarations of the kernels.
     pub fn signatures(&self) -> &[Signature] {
         &self.0.signatures
+    }
+
+    /// The size of the program-scope variables.
+    pub fn variable_bytes(&self) -> u32 {
+        match &self.0.origin {
+            Origin::Module(module) => {
+                module.reflection.variables.as_ref().map_or(0, |v| v.size_bytes)
+            }
+            #[cfg(feature = "compiler")]
+            Origin::Source(compiled) => oclc_spirv::program_variables(compiled.ir()).size_bytes,
+        }
     }
 
     pub fn kernel(&self, name: &str) -> Result<Kernel> {

@@ -15,6 +15,8 @@ pub struct QueueOptions {
     pub profiling: bool,
     /// Lets a command pass earlier ones that still wait for events.
     pub out_of_order: bool,
+    /// Keeps what kernels print for [`Queue::take_printed`], instead of writing it to standard output.
+    pub capture_printf: bool,
 }
 
 /// A sequence of commands for a device.
@@ -97,6 +99,12 @@ impl Queue {
         // SAFETY: The slice stays borrowed until the event has completed or failed.
         let command = unsafe { Command::write(data.as_ptr(), buffer, rect) }?;
         self.enqueue(command, &[])?.wait()
+    }
+
+    /// What completed launches have printed since the last call, with
+    /// [`capture_printf`](QueueOptions::capture_printf).
+    pub fn take_printed(&self) -> Vec<u8> {
+        std::mem::take(&mut self.inner.state.printed.lock())
     }
 
     /// Makes sure that the commands so far will finish without any further call.

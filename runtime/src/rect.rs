@@ -30,7 +30,7 @@ pub(crate) struct Span {
 
 impl RectLayout {
     /// The bytes from the start of the first row to the end of the last.
-    fn extent(self, [width, rows, slices]: [u64; 3]) -> Result<Range<u64>> {
+    pub(crate) fn extent(self, [width, rows, slices]: [u64; 3]) -> Result<Range<u64>> {
         let overflow = Error::InvalidRegion("its end exceeds 64 bits");
         let span = |count: u64, pitch, last_bytes| match count {
             0 => Some(0),
@@ -45,7 +45,7 @@ impl RectLayout {
         Ok(self.offset..end.ok_or(overflow)?)
     }
 
-    fn is_packed(self, [width, rows, slices]: [u64; 3]) -> bool {
+    pub(crate) fn is_packed(self, [width, rows, slices]: [u64; 3]) -> bool {
         (rows == 1 || self.row_pitch == width) && (slices == 1 || self.slice_pitch == width * rows)
     }
 }

@@ -12,10 +12,10 @@ use oclc_interface::{
 use serde::{Deserialize, Serialize};
 
 use crate::command::Operation;
+use crate::grid::Grid;
 use crate::launch::Launch;
 use crate::log::log;
 use crate::module::Module;
-use crate::range::Grid;
 use crate::vulkan::{Pipeline, Specialization};
 use crate::{Command, Device, Element, NdRange, Result, args};
 

@@ -11,7 +11,7 @@ use crate::command::HostPointer;
 use crate::loop_guard::CLEAN_REPORT;
 use crate::mapping::Shadow;
 use crate::vulkan::Pipeline;
-use crate::{Error, Event, Rect, Result};
+use crate::{Error, Event, PRINTF_BUFFER_BYTES, Rect, Result, printf};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Edge {
@@ -24,6 +24,12 @@ pub(super) enum Action {
     /// Reads the report of a kernel's loop guard.
     CheckFault {
         report: HostPointer,
+        pipeline: Arc<Pipeline>,
+        queue: Arc<QueueState>,
+    },
+    /// Delivers what a dispatch left in its `printf` buffer.
+    Print {
+        records: HostPointer,
         pipeline: Arc<Pipeline>,
         queue: Arc<QueueState>,
     },
@@ -64,6 +70,16 @@ impl Action {
                 if unsafe { report.0.cast::<[u32; 2]>().read() } != CLEAN_REPORT {
                     let kernel = &pipeline.shader.layout.signature.name;
                     queue.fault.get_or_init(|| Error::LoopCap(kernel.clone()));
+                }
+            }
+            Action::Print { records, pipeline, queue } => {
+                let words = PRINTF_BUFFER_BYTES as usize / 4;
+                // SAFETY: As for the report.
+                let records = unsafe { std::slice::from_raw_parts(records.0.cast(), words) };
+                let text = printf::format(records, &pipeline.shader.printf_formats);
+                match queue.options.capture_printf {
+                    true => queue.printed.lock().extend(text),
+                    false => printf::write_to_stdout(&text),
                 }
             }
             Action::Stamp { event, edge } => event.update_timestamps(|times| match edge {

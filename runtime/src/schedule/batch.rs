@@ -13,7 +13,7 @@ use super::hazards::{Access, Hazards};
 use super::scratch::Scratch;
 use super::{Serial, exit};
 use crate::vulkan::{Fence, Gpu, MAX_BLOCK_BYTES, MAX_DESCRIPTORS, Memory, Pipeline};
-use crate::{Error, Event, Result};
+use crate::{Error, Event, PRINTF_BUFFER_BYTES, Result};
 
 // Commands are recorded in steps. No step needs more than a batch that is not full has left.
 const MAX_STEPS: u32 = 256;
@@ -43,6 +43,8 @@ pub(super) struct Batch {
     pub staging: Scratch,
     /// For argument blocks, fault reports and null buffers.
     pub arguments: Scratch,
+    /// For the records of one dispatch that calls `printf`.
+    pub printed: Scratch,
     pub actions: Vec<Action>,
     /// The host addresses that the actions will write to.
     pub host_writes: Vec<Range<usize>>,
@@ -72,6 +74,7 @@ impl Batch {
             fence: Arc::new(Fence::new(gpu)?),
             staging: Scratch::new(MemoryLocation::GpuToCpu, STAGING_BYTES),
             arguments: Scratch::new(MemoryLocation::CpuToGpu, ARGUMENT_BYTES),
+            printed: Scratch::new(MemoryLocation::GpuToCpu, PRINTF_BUFFER_BYTES),
             actions: Vec::new(),
             host_writes: Vec::new(),
             steps: 0,
@@ -115,6 +118,7 @@ impl Batch {
             || self.actions.len() >= MAX_ACTIONS
             || self.staging.room_bytes() < STEP_STAGING_BYTES
             || self.arguments.room_bytes() < STEP_ARGUMENT_BYTES
+            || self.printed.room_bytes() < PRINTF_BUFFER_BYTES
             || self.descriptors > POOL_DESCRIPTORS - MAX_DESCRIPTORS
     }
 
@@ -287,6 +291,7 @@ impl Batch {
         self.host_writes.clear();
         self.staging.clear();
         self.arguments.clear();
+        self.printed.clear();
         self.hazards.clear();
         self.pipelines.clear();
         Ok(())

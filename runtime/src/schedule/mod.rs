@@ -11,6 +11,7 @@
 mod action;
 mod batch;
 pub(crate) mod clock;
+mod dispatch;
 pub(crate) mod exit;
 mod hazards;
 mod record;
@@ -51,11 +52,18 @@ pub(crate) struct QueueState {
     last_batch: AtomicU64,
     /// Why the queue's results cannot be trusted any more.
     fault: OnceLock<Error>,
+    /// What kernels have printed, if the options capture that.
+    pub printed: Mutex<Vec<u8>>,
 }
 
 impl QueueState {
     pub fn new(options: QueueOptions) -> QueueState {
-        QueueState { options, last_batch: AtomicU64::new(0), fault: OnceLock::new() }
+        QueueState {
+            options,
+            last_batch: AtomicU64::new(0),
+            fault: OnceLock::new(),
+            printed: Mutex::default(),
+        }
     }
 
     fn last_batch(&self) -> Serial {

@@ -1,111 +1,17 @@
-//! Records commands into a batch, one step at a time.
+//! Records transfers, copies and fills into a batch, one step at a time.
 //!
 //! Each function takes the command's progress, adds one step, and says whether it was the last.
-
-use std::sync::Arc;
 
 use ash::vk;
 use smallvec::SmallVec;
 
-use super::QueueState;
 use super::action::{Action, Download};
 use super::batch::{Batch, STEP_STAGING_BYTES};
 use crate::Result;
 use crate::command::{BufferCopy, Direction, Fill, Transfer};
-use crate::launch::Launch;
-use crate::loop_guard::CLEAN_REPORT;
 use crate::rect::Span;
-use crate::vulkan::Shader;
 
 const MAX_ROWS_PER_STEP: usize = 1024;
-
-type Descriptors = SmallVec<[(u32, vk::DescriptorBufferInfo); 16]>;
-
-/// Records one dispatch; `progress` counts dispatches.
-pub(super) fn launch(
-    batch: &mut Batch,
-    launch: &mut Launch,
-    progress: &mut u64,
-    queue: &Arc<QueueState>,
-) -> Result<bool> {
-    let [x, y, z] = launch.enter_dispatch(*progress).group_count;
-    let shader = &*launch.pipeline.shader;
-
-    let mut descriptors = Descriptors::new();
-    for used in &launch.buffers {
-        let (buffer, offset) = (used.memory.handle, used.range.start);
-        let region = vk::DescriptorBufferInfo { buffer, offset, range: used.range.end - offset };
-        descriptors.extend(used.binding.map(|binding| (binding, region)));
-    }
-    if !launch.null_bindings.is_empty() {
-        let dummy = batch.arguments.upload(&batch.gpu, &[0; 16])?.region;
-        descriptors.extend(launch.null_bindings.iter().map(|&binding| (binding, dummy)));
-    }
-    let block_binding = shader.layout.argument_block.binding;
-    if let Some(binding) = block_binding {
-        descriptors.push((binding, batch.arguments.upload(&batch.gpu, &launch.block)?.region));
-    }
-    if let Some(binding) = shader.fault_binding {
-        let report = batch.arguments.upload(&batch.gpu, bytemuck::bytes_of(&CLEAN_REPORT))?;
-        descriptors.push((binding, report.region));
-        let (pipeline, queue) = (launch.pipeline.clone(), queue.clone());
-        batch.actions.push(Action::CheckFault { report: report.host, pipeline, queue });
-    }
-
-    batch
-        .access(launch.buffers.iter().map(|used| (&used.memory, used.range.clone(), used.written)));
-    batch.bind(&launch.pipeline);
-    bind_descriptors(batch, shader, &descriptors)?;
-    // SAFETY: The batch is recording, and holds the pipeline and all that is bound. The group
-    // counts are within the device's limits, and the maker of the command vouches for the kernel.
-    unsafe {
-        let device = &batch.gpu.raw;
-        if block_binding.is_none() && !launch.block.is_empty() {
-            let stage = vk::ShaderStageFlags::COMPUTE;
-            device.cmd_push_constants(
-                batch.commands,
-                shader.pipeline_layout,
-                stage,
-                0,
-                &launch.block,
-            );
-        }
-        device.cmd_dispatch(batch.commands, x, y, z);
-    }
-    batch.work_items = batch.work_items.saturating_add(launch.grid.work_items());
-    *progress += 1;
-    Ok(*progress == launch.dispatch_count())
-}
-
-fn bind_descriptors(batch: &mut Batch, shader: &Shader, descriptors: &Descriptors) -> Result<()> {
-    if descriptors.is_empty() {
-        return Ok(());
-    }
-    let set = match shader.pushes_descriptors {
-        true => vk::DescriptorSet::null(),
-        false => batch.descriptor_set(shader.set_layout, descriptors.len() as u32)?,
-    };
-    let writes = descriptors.iter().map(|(binding, region)| {
-        vk::WriteDescriptorSet::default()
-            .dst_set(set)
-            .dst_binding(*binding)
-            .descriptor_type(vk::DescriptorType::STORAGE_BUFFER)
-            .buffer_info(std::slice::from_ref(region))
-    });
-    let writes: SmallVec<[_; 16]> = writes.collect();
-    let (gpu, commands) = (&batch.gpu, batch.commands);
-    let (point, layout) = (vk::PipelineBindPoint::COMPUTE, shader.pipeline_layout);
-    // SAFETY: The batch is recording, and the writes are those of the shader's set layout.
-    unsafe {
-        if shader.pushes_descriptors {
-            gpu.push_descriptor.cmd_push_descriptor_set(commands, point, layout, 0, &writes);
-        } else {
-            gpu.raw.update_descriptor_sets(&writes, &[]);
-            gpu.raw.cmd_bind_descriptor_sets(commands, point, layout, 0, &[set], &[]);
-        }
-    }
-    Ok(())
-}
 
 /// Stages as much of a transfer as the batch has room for; `progress` counts bytes.
 pub(super) fn transfer(batch: &mut Batch, transfer: &Transfer, progress: &mut u64) -> Result<bool> {
@@ -171,9 +77,20 @@ pub(super) fn copy(batch: &mut Batch, copy: &BufferCopy, progress: &mut u64) -> 
     *progress == copy.rect.size_bytes()
 }
 
-/// Records a whole fill.
-pub(super) fn fill(batch: &mut Batch, fill: &Fill) -> Result<()> {
-    let Fill { memory, range, pattern } = fill;
+/// Fills the first row, or copies it to some others; `progress` counts bytes.
+pub(super) fn fill(batch: &mut Batch, fill: &Fill, progress: &mut u64) -> Result<bool> {
+    match &fill.rows {
+        Some(rows) if *progress > 0 => Ok(copy(batch, rows, progress)),
+        rows => {
+            fill_row(batch, fill)?;
+            *progress = fill.range.end - fill.range.start;
+            Ok(rows.is_none())
+        }
+    }
+}
+
+fn fill_row(batch: &mut Batch, fill: &Fill) -> Result<()> {
+    let Fill { memory, range, pattern, .. } = fill;
     let (start, size_bytes) = (range.start, range.end - range.start);
     batch.access([(memory, range.clone(), true)]);
 

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use ash::vk;
 use gpu_allocator::MemoryLocation;
+use oclc_interface::Addressing;
 
 use crate::Result;
 use crate::command::HostPointer;
@@ -56,6 +57,11 @@ impl Scratch {
         // SAFETY: The piece is mapped, large enough and not yet known to the device.
         unsafe { piece.host.0.copy_from_nonoverlapping(bytes.as_ptr(), bytes.len()) };
         Ok(piece)
+    }
+
+    /// The address that a kernel sees for the first piece.
+    pub fn base(&self, addressing: Addressing) -> u64 {
+        self.memory.as_ref().map_or(0, |memory| memory.base(addressing))
     }
 
     pub fn clear(&mut self) {

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use super::action::{Edge, Settlement, first_failure};
 use super::clock::now_ns;
 use super::stream::Stream;
-use super::{QueueState, Serial, record};
+use super::{QueueState, Serial, dispatch, record};
 use crate::command::{Direction, MarkerKind, Operation, Transfer};
 use crate::{Error, Event, Result, Timestamps};
 
@@ -53,7 +53,8 @@ impl Task {
 
     pub fn new(operation: Operation, event: Event, waits: &[Event], queue: &QueueState) -> Task {
         let in_order = !queue.options.out_of_order;
-        let is_marker = matches!(operation, Operation::Marker(_));
+        let is_marker =
+            matches!(operation, Operation::Marker(kind) if kind != MarkerKind::EmptyLaunch);
         Task {
             follows_all: in_order || (is_marker && waits.is_empty()),
             precedes_all: in_order || matches!(operation, Operation::Marker(MarkerKind::Barrier)),
@@ -180,10 +181,10 @@ impl Task {
             let progress = &mut self.progress;
             let was_last = match &mut self.operation {
                 operation if is_empty(operation) => true,
-                Operation::Launch(launch) => record::launch(batch, launch, progress, queue)?,
+                Operation::Launch(launch) => dispatch::launch(batch, launch, progress, queue)?,
                 Operation::Transfer(transfer) => record::transfer(batch, transfer, progress)?,
                 Operation::Copy(copy) => record::copy(batch, copy, progress),
-                Operation::Fill(fill) => record::fill(batch, fill).map(|()| true)?,
+                Operation::Fill(fill) => record::fill(batch, fill, progress)?,
                 Operation::Marker(_) => true,
             };
             if was_last {
@@ -199,7 +200,7 @@ impl Task {
 
 fn is_empty(operation: &Operation) -> bool {
     match operation {
-        Operation::Launch(launch) => launch.grid.work_items() == 0,
+        Operation::Launch(_) => false,
         Operation::Transfer(transfer) => transfer.rect.size_bytes() == 0,
         Operation::Copy(copy) => copy.rect.size_bytes() == 0,
         Operation::Fill(fill) => fill.range.is_empty(),

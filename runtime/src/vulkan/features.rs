@@ -2,7 +2,7 @@
 
 use std::ffi::CStr;
 
-use ash::{khr, vk};
+use ash::{ext, khr, vk};
 use oclc_interface::{Feature, Features, VulkanVersion};
 
 /// What a device has, as part of its core version or as an extension.
@@ -22,6 +22,10 @@ const STORAGE_8: Promoted = Promoted(khr::_8bit_storage::NAME, VulkanVersion::V1
 const FLOAT16_INT8: Promoted = Promoted(khr::shader_float16_int8::NAME, VulkanVersion::V1_2);
 const ATOMIC_INT64: Promoted = Promoted(khr::shader_atomic_int64::NAME, VulkanVersion::V1_2);
 const BUFFER_ADDRESS: Promoted = Promoted(khr::buffer_device_address::NAME, VulkanVersion::V1_2);
+const SUBGROUP_TYPES: Promoted =
+    Promoted(khr::shader_subgroup_extended_types::NAME, VulkanVersion::V1_2);
+pub(super) const SUBGROUP_SIZE: Promoted =
+    Promoted(ext::subgroup_size_control::NAME, VulkanVersion::V1_3);
 pub(super) const FLOAT_CONTROLS: Promoted =
     Promoted(khr::shader_float_controls::NAME, VulkanVersion::V1_2);
 pub(super) const DRIVER_PROPERTIES: Promoted =
@@ -43,14 +47,21 @@ impl Extensions {
 
     /// The extensions that the features and generated modules rest on.
     pub fn to_enable(&self) -> Vec<&'static CStr> {
-        let optional = [STORAGE_8, FLOAT16_INT8, ATOMIC_INT64, BUFFER_ADDRESS, FLOAT_CONTROLS];
+        let optional = [
+            STORAGE_8,
+            FLOAT16_INT8,
+            ATOMIC_INT64,
+            BUFFER_ADDRESS,
+            FLOAT_CONTROLS,
+            SUBGROUP_TYPES,
+            SUBGROUP_SIZE,
+        ];
         let wanted = optional.into_iter().filter(|&extension| self.has(extension));
         let not_core = wanted.chain([STORAGE_CLASS]).filter(|extension| self.version < extension.1);
         let mut names: Vec<_> = not_core.map(|extension| extension.0).collect();
-        // A portability driver demands that its users acknowledge this one.
-        if self.can_use(khr::portability_subset::NAME) {
-            names.push(khr::portability_subset::NAME);
-        }
+        // A portability driver demands that its users acknowledge its subset.
+        let never_core = [khr::portability_subset::NAME, ext::shader_atomic_float::NAME];
+        names.extend(never_core.into_iter().filter(|name| self.can_use(name)));
         names
     }
 }
@@ -64,12 +75,16 @@ pub(super) struct FeatureStructs {
     float16_int8: vk::PhysicalDeviceShaderFloat16Int8Features<'static>,
     atomic_int64: vk::PhysicalDeviceShaderAtomicInt64Features<'static>,
     buffer_address: vk::PhysicalDeviceBufferDeviceAddressFeatures<'static>,
+    atomic_float: vk::PhysicalDeviceShaderAtomicFloatFeaturesEXT<'static>,
+    subgroup_types: vk::PhysicalDeviceShaderSubgroupExtendedTypesFeatures<'static>,
+    pub subgroup_size: vk::PhysicalDeviceSubgroupSizeControlFeatures<'static>,
     maintenance4: vk::PhysicalDeviceMaintenance4Features<'static>,
 }
 
 impl FeatureStructs {
     /// Each feature with a flag that it needs.
-    fn flags(&mut self) -> [(Feature, &mut vk::Bool32); 10] {
+    fn flags(&mut self) -> [(Feature, &mut vk::Bool32); 15] {
+        let floats = &mut self.atomic_float;
         [
             (Feature::Int8, &mut self.float16_int8.shader_int8),
             (Feature::Int16, &mut self.core.shader_int16),
@@ -80,6 +95,14 @@ impl FeatureStructs {
             (Feature::Storage16, &mut self.storage16.storage_buffer16_bit_access),
             (Feature::Int64Atomics, &mut self.atomic_int64.shader_buffer_int64_atomics),
             (Feature::Int64Atomics, &mut self.atomic_int64.shader_shared_int64_atomics),
+            (Feature::AtomicFloatAdd32, &mut floats.shader_buffer_float32_atomics),
+            (Feature::AtomicFloatAdd32, &mut floats.shader_buffer_float32_atomic_add),
+            (Feature::AtomicFloatAdd64, &mut floats.shader_buffer_float64_atomics),
+            (Feature::AtomicFloatAdd64, &mut floats.shader_buffer_float64_atomic_add),
+            (
+                Feature::SubgroupExtendedTypes,
+                &mut self.subgroup_types.shader_subgroup_extended_types,
+            ),
             (Feature::BufferAddress, &mut self.buffer_address.buffer_device_address),
         ]
     }
@@ -117,11 +140,28 @@ impl FeatureStructs {
         if extensions.has(BUFFER_ADDRESS) {
             chain = chain.push_next(&mut self.buffer_address);
         }
+        if extensions.can_use(ext::shader_atomic_float::NAME) {
+            chain = chain.push_next(&mut self.atomic_float);
+        }
+        if extensions.has(SUBGROUP_TYPES) {
+            chain = chain.push_next(&mut self.subgroup_types);
+        }
+        if extensions.has(SUBGROUP_SIZE) {
+            chain = chain.push_next(&mut self.subgroup_size);
+        }
         if extensions.version >= VulkanVersion::V1_3 {
             chain = chain.push_next(&mut self.maintenance4);
         }
         chain
     }
+}
+
+pub(super) fn subgroup_feature(subgroup: &vk::PhysicalDeviceSubgroupProperties) -> Option<Feature> {
+    use vk::SubgroupFeatureFlags as Flags;
+    let needed = Flags::BASIC | Flags::VOTE | Flags::BALLOT | Flags::ARITHMETIC | Flags::SHUFFLE;
+    let is_present = subgroup.supported_operations.contains(needed)
+        && subgroup.supported_stages.contains(vk::ShaderStageFlags::COMPUTE);
+    is_present.then_some(Feature::Subgroups)
 }
 
 pub(super) fn float_features(controls: &vk::PhysicalDeviceFloatControlsProperties) -> Features {

@@ -26,6 +26,7 @@ pub(crate) struct Gpu {
     pub push_descriptor: khr::push_descriptor::Device,
     /// Zero if `push_descriptor` must not be called.
     pub max_push_descriptors: u32,
+    pub(super) pins_subgroup_size: bool,
     pub(super) unified_memory_types: u32,
     pub(super) buffer_address: khr::buffer_device_address::Device,
     pub(super) allocator: ManuallyDrop<Mutex<Allocator>>,
@@ -52,6 +53,7 @@ impl Gpu {
             timestamp_bits: physical.timestamp_bits,
             push_descriptor: khr::push_descriptor::Device::new(instance, &raw),
             max_push_descriptors: physical.max_push_descriptors,
+            pins_subgroup_size: physical.pins_subgroup_size,
             unified_memory_types: physical.unified_memory_types,
             buffer_address: khr::buffer_device_address::Device::new(instance, &raw),
             allocator: ManuallyDrop::new(Mutex::new(allocator)),
@@ -75,6 +77,7 @@ fn create_device(physical: &PhysicalDevice) -> Result<ash::Device> {
         vk::DeviceCreateInfo::default().queue_create_infos(&queues).enabled_extension_names(&names);
 
     let mut features = FeatureStructs::enabling(&physical.info.features);
+    features.subgroup_size.subgroup_size_control = physical.pins_subgroup_size.into();
     let mut chain;
     let info = if physical.info.vulkan == VulkanVersion::V1_0 {
         info.enabled_features(&features.core)

@@ -23,10 +23,16 @@ pub(crate) const WORD_BYTES: u64 = 16;
 pub(super) const MAX_MEMORY_BYTES: u64 = 1 << 39;
 
 /// Hands out the addresses that kernels see for buffers that are bound as descriptors.
-#[derive(Default)]
 pub(super) struct Bases {
     highest: u64,
     free: Vec<u64>,
+}
+
+impl Default for Bases {
+    /// They start above the widest virtual addresses, so that no device address is among them.
+    fn default() -> Bases {
+        Bases { highest: 1 << 57, free: Vec::new() }
+    }
 }
 
 impl Bases {
@@ -50,6 +56,8 @@ pub(crate) struct Memory {
     host_pointer: Option<NonNull<u8>>,
     descriptor_base: u64,
     device_address: u64,
+    /// Kernels see the device address with descriptors too.
+    has_one_base: bool,
     /// The last batch that uses the memory. Only the scheduler touches it, under its lock.
     last_batch: AtomicU64,
     release_callbacks: Mutex<Vec<Callback>>,
@@ -89,6 +97,7 @@ impl Memory {
             host_pointer: None,
             descriptor_base: gpu.bases.lock().take()?,
             device_address: 0,
+            has_one_base: false,
             last_batch: AtomicU64::new(0),
             release_callbacks: Mutex::default(),
         };
@@ -157,9 +166,15 @@ impl Memory {
     /// The address of the first byte, as a kernel sees it.
     pub fn base(&self, addressing: Addressing) -> u64 {
         match addressing {
-            Addressing::Descriptors => self.descriptor_base,
-            Addressing::Addresses => self.device_address,
+            Addressing::Descriptors if !self.has_one_base => self.descriptor_base,
+            _ => self.device_address,
         }
+    }
+
+    /// Makes pointers into this memory mean the same with either addressing.
+    pub fn with_one_base(mut self) -> Memory {
+        self.has_one_base = self.device_address != 0;
+        self
     }
 
     pub fn last_batch(&self) -> Serial {

@@ -4,10 +4,11 @@ use std::ffi::{CStr, FromBytesUntilNulError};
 use std::sync::Arc;
 
 use ash::{amd, arm, khr, nv, vk};
-use oclc_interface::{Features, VulkanVersion};
+use oclc_interface::{Feature, VulkanVersion};
 
 use super::features::{
-    DRIVER_PROPERTIES, Extensions, FLOAT_CONTROLS, FeatureStructs, float_features,
+    DRIVER_PROPERTIES, Extensions, FLOAT_CONTROLS, FeatureStructs, SUBGROUP_SIZE, float_features,
+    subgroup_feature,
 };
 use super::memory::MAX_MEMORY_BYTES;
 use super::{Instance, WORD_BYTES};
@@ -29,6 +30,8 @@ pub(crate) struct PhysicalDevice {
     pub timestamp_bits: u32,
     /// Zero if push descriptors are not used.
     pub max_push_descriptors: u32,
+    /// A pipeline can demand [`DeviceInfo::subgroup_size`]. Otherwise that is the only size.
+    pub pins_subgroup_size: bool,
     /// A mask of the memory types that are device-local and as good as any for the host.
     pub unified_memory_types: u32,
 }
@@ -91,8 +94,19 @@ impl PhysicalDevice {
             heaps.filter(|heap| heap.flags.contains(vk::MemoryHeapFlags::DEVICE_LOCAL));
         let memory_bytes = local_heaps.map(|heap| heap.size).max()?;
 
-        let mut features = query_features(raw, handle, &extensions);
+        let structs = query_features(raw, handle, &extensions);
+        let pins_subgroup_size = structs.subgroup_size.subgroup_size_control == vk::TRUE
+            && more
+                .subgroup_size
+                .required_subgroup_size_stages
+                .contains(vk::ShaderStageFlags::COMPUTE);
+        let mut features = structs.into_features();
+        features.extend(subgroup_feature(&more.subgroup));
         features.extend(float_features(&more.float_controls));
+        // A probe of this would crash the process on a driver that lacks it.
+        if more.driver.driver_id != vk::DriverId::MESA_LLVMPIPE {
+            features.insert(Feature::SkipsUntakenLoads);
+        }
         let info = DeviceInfo {
             name: text(core.device_name_as_c_str()),
             kind,
@@ -122,6 +136,7 @@ impl PhysicalDevice {
             queue_family,
             timestamp_bits: family.timestamp_valid_bits,
             max_push_descriptors,
+            pins_subgroup_size,
             unified_memory_types,
         })
     }
@@ -142,7 +157,11 @@ fn unified_memory_types(memory: &vk::PhysicalDeviceMemoryProperties) -> u32 {
         .sum()
 }
 
-fn query_features(raw: &ash::Instance, handle: vk::PhysicalDevice, has: &Extensions) -> Features {
+fn query_features(
+    raw: &ash::Instance,
+    handle: vk::PhysicalDevice,
+    has: &Extensions,
+) -> FeatureStructs {
     let mut structs = FeatureStructs::default();
     // SAFETY: The handle comes from this instance, and the chain holds only what the device knows.
     unsafe {
@@ -151,7 +170,7 @@ fn query_features(raw: &ash::Instance, handle: vk::PhysicalDevice, has: &Extensi
         }
         structs.core = raw.get_physical_device_features(handle);
     }
-    structs.into_features()
+    structs
 }
 
 /// The properties beyond Vulkan 1.0. Those that a device does not know stay zero.
@@ -159,6 +178,7 @@ fn query_features(raw: &ash::Instance, handle: vk::PhysicalDevice, has: &Extensi
 struct MoreProperties {
     ids: vk::PhysicalDeviceIDProperties<'static>,
     subgroup: vk::PhysicalDeviceSubgroupProperties<'static>,
+    subgroup_size: vk::PhysicalDeviceSubgroupSizeControlProperties<'static>,
     maintenance3: vk::PhysicalDeviceMaintenance3Properties<'static>,
     maintenance4: vk::PhysicalDeviceMaintenance4Properties<'static>,
     driver: vk::PhysicalDeviceDriverProperties<'static>,
@@ -176,9 +196,10 @@ impl MoreProperties {
         if extensions.version == VulkanVersion::V1_0 {
             return more;
         }
-        let structs: [(bool, &mut dyn vk::ExtendsPhysicalDeviceProperties2); 11] = [
+        let structs: [(bool, &mut dyn vk::ExtendsPhysicalDeviceProperties2); 12] = [
             (true, &mut more.ids),
             (true, &mut more.subgroup),
+            (extensions.has(SUBGROUP_SIZE), &mut more.subgroup_size),
             (true, &mut more.maintenance3),
             (extensions.version >= VulkanVersion::V1_3, &mut more.maintenance4),
             (extensions.has(DRIVER_PROPERTIES), &mut more.driver),

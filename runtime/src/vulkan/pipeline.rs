@@ -4,7 +4,10 @@ use std::ffi::CString;
 use std::sync::Arc;
 
 use ash::vk;
-use oclc_interface::{Addressing, ArgumentLayout, KernelLayout, LOCAL_SIZE_SPEC_IDS};
+use oclc_interface::{
+    Addressing, ArgumentLayout, Feature, KernelLayout, LOCAL_SIZE_SPEC_IDS, PrintfFormat,
+    SystemBinding, SystemBuffer,
+};
 use smallvec::SmallVec;
 
 use super::Gpu;
@@ -24,6 +27,10 @@ pub(crate) struct Shader {
     pub fault_binding: Option<u32>,
     /// The binding and the uploaded bytes.
     pub program_data: Option<(u32, RawBuffer)>,
+    /// The program's variables, if the kernel uses them.
+    pub variables: Option<RawBuffer>,
+    pub printf_formats: Vec<PrintfFormat>,
+    uses_subgroups: bool,
     pub pushes_descriptors: bool,
     pub set_layout: vk::DescriptorSetLayout,
     pub pipeline_layout: vk::PipelineLayout,
@@ -56,6 +63,9 @@ impl Shader {
             addressing: module.reflection.addressing,
             fault_binding: module.fault_binding,
             program_data,
+            variables: None,
+            printf_formats: module.reflection.printf_formats.clone(),
+            uses_subgroups: module.reflection.features.contains(&Feature::Subgroups),
             pushes_descriptors: (1..=gpu.max_push_descriptors as usize).contains(&bindings.len()),
             set_layout: vk::DescriptorSetLayout::null(),
             pipeline_layout: vk::PipelineLayout::null(),
@@ -78,6 +88,10 @@ impl Shader {
         // SAFETY: The push constants are within the device's limit.
         shader.pipeline_layout = unsafe { gpu.raw.create_pipeline_layout(&layout_info, None) }?;
         Ok(shader)
+    }
+
+    pub fn system_binding(&self, buffer: SystemBuffer) -> Option<SystemBinding> {
+        self.layout.system_buffers.iter().find(|system| system.buffer == buffer).copied()
     }
 }
 
@@ -161,18 +175,23 @@ impl Pipeline {
             .data(bytemuck::cast_slice(&values));
         let name = CString::new(layout.signature.name.as_str()).expect("it names an entry point");
 
+        let mut subgroup_size = vk::PipelineShaderStageRequiredSubgroupSizeCreateInfo::default()
+            .required_subgroup_size(gpu.info.subgroup_size);
+        let mut stage = vk::PipelineShaderStageCreateInfo::default()
+            .stage(vk::ShaderStageFlags::COMPUTE)
+            .name(&name)
+            .specialization_info(&constants);
+        if shader.uses_subgroups && gpu.pins_subgroup_size {
+            stage = stage.push_next(&mut subgroup_size);
+        }
+
         let code = vk::ShaderModuleCreateInfo::default().code(&shader.words);
         // SAFETY: The words are valid, and the layouts follow their reflection. A pipeline does not
         // need its shader module once it is made.
         let created = unsafe {
             let module = gpu.raw.create_shader_module(&code, None)?;
-            let stage = vk::PipelineShaderStageCreateInfo::default()
-                .stage(vk::ShaderStageFlags::COMPUTE)
-                .module(module)
-                .name(&name)
-                .specialization_info(&constants);
             let info = vk::ComputePipelineCreateInfo::default()
-                .stage(stage)
+                .stage(stage.module(module))
                 .layout(shader.pipeline_layout);
             let created =
                 gpu.raw.create_compute_pipelines(vk::PipelineCache::null(), &[info], None);

@@ -1,0 +1,42 @@
+//! Checks that a launch is one that a ready-made module was compiled for.
+
+use oclc_interface::{Addressing, ArgumentLayout, KernelLayout};
+
+use super::key::overlaps;
+use crate::grid::Grid;
+use crate::{Arg, Error, Result};
+
+pub(crate) fn check(
+    layout: &KernelLayout,
+    addressing: Addressing,
+    grid: &Grid,
+    arguments: &[Arg],
+) -> Result<()> {
+    let (facts, signature) = (&layout.facts, &layout.signature);
+    let is_written = |index: usize| {
+        matches!(layout.arguments[index], ArgumentLayout::Buffer { written: true, .. })
+    };
+    let writes_overlap = || overlaps(arguments, |a, b| is_written(a) || is_written(b));
+    let differs = |(&index, &bits): (&u32, &u64)| {
+        arguments.get(index as usize).and_then(Arg::fact) != Some(bits)
+    };
+    let uses_descriptors = addressing == Addressing::Descriptors;
+    let local_size = facts.local_size.or(signature.required_local_size);
+
+    let assumption = if local_size.is_some_and(|size| size != grid.local_size) {
+        "work-groups of one size"
+    } else if facts.starts_at_origin && !grid.starts_at_origin() {
+        "a range with no offset that fits one dispatch"
+    } else if !facts.wide_ids && grid.needs_wide_ids() {
+        "global ids below 2^31"
+    } else if facts.arguments.iter().any(differs) {
+        "other values of its arguments"
+    } else if facts.distinct_buffers && writes_overlap() {
+        "buffers that do not overlap"
+    } else if uses_descriptors && layout.shares_global_memory && writes_overlap() {
+        "descriptors, through which work-items cannot share overlapping buffers"
+    } else {
+        return Ok(());
+    };
+    Err(Error::BrokenAssumption { kernel: signature.name.clone(), assumption: assumption.into() })
+}

@@ -1,0 +1,53 @@
+//! Makes the module and the pipeline for a key.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use oclc_interface::SystemBuffer;
+
+use super::{PipelineKey, ShaderKey};
+use crate::log::log;
+use crate::module::Module;
+use crate::program::Origin;
+use crate::vulkan::{Pipeline, Shader};
+use crate::{Kernel, Program, Result, variables};
+
+pub(super) fn shader(kernel: &Kernel, key: &ShaderKey) -> Result<Arc<Shader>> {
+    let (start, program) = (Instant::now(), kernel.program());
+    let shader = match &program.0.origin {
+        Origin::Module(module) => link(module, kernel.index(), program)?,
+        #[cfg(feature = "compiler")]
+        Origin::Source(compiled) => {
+            let device = program.device();
+            let addressing = key.addressing;
+            let target = oclc_interface::Target { addressing, ..device.target().clone() };
+            let output = compiled.generate(&target, Some(kernel.index()), &key.all_facts())?;
+            link(&Module::new(output.words, output.reflection, device)?, 0, program)?
+        }
+    };
+    log!("{}: module for {key:?} in {:.2?}", kernel.name(), start.elapsed());
+    Ok(Arc::new(shader))
+}
+
+/// Prepares a kernel of a module, and gives it the program's variables if it uses them.
+fn link(module: &Module, index: usize, program: &Program) -> Result<Shader> {
+    let mut shader = module.shader(index, program.device())?;
+    if let Some(initial) = &module.reflection.variables
+        && shader.system_binding(SystemBuffer::Variables).is_some()
+    {
+        let mut shared = program.0.variables.lock();
+        if shared.is_none() {
+            *shared = Some(variables::upload(initial, program.device())?);
+        }
+        shader.variables = shared.clone();
+    }
+    Ok(shader)
+}
+
+pub(super) fn pipeline(shader: Arc<Shader>, key: &PipelineKey) -> Result<Arc<Pipeline>> {
+    let start = Instant::now();
+    let pipeline = Pipeline::new(shader, &key.specialization)?;
+    let name = &pipeline.shader.layout.signature.name;
+    log!("{name}: pipeline for {:?} in {:.2?}", key.specialization, start.elapsed());
+    Ok(Arc::new(pipeline))
+}

@@ -1,0 +1,44 @@
+//! What decides the module and the pipeline of a launch.
+
+use oclc_interface::{Addressing, LaunchFacts};
+use smallvec::SmallVec;
+
+use crate::vulkan::Specialization;
+use crate::{Arg, RawBuffer};
+
+/// [`LaunchFacts`] and the addressing, in a form that a launch can make without allocating.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct ShaderKey {
+    /// Without its `arguments`.
+    pub facts: LaunchFacts,
+    pub arguments: SmallVec<[(u32, u64); 8]>,
+    pub addressing: Addressing,
+}
+
+impl ShaderKey {
+    /// The key of the module that assumes nothing.
+    pub fn general(addressing: Addressing) -> ShaderKey {
+        ShaderKey { addressing, ..ShaderKey::default() }
+    }
+
+    #[cfg(feature = "compiler")]
+    pub fn all_facts(&self) -> LaunchFacts {
+        LaunchFacts { arguments: self.arguments.iter().copied().collect(), ..self.facts.clone() }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct PipelineKey {
+    pub shader: ShaderKey,
+    pub specialization: Specialization,
+}
+
+/// Whether two buffer arguments overlap, among the pairs of indices that `matters` accepts.
+pub(super) fn overlaps(arguments: &[Arg], matters: impl Fn(usize, usize) -> bool) -> bool {
+    let indexed = arguments.iter().enumerate();
+    let buffers: SmallVec<[(usize, &RawBuffer); 16]> =
+        indexed.filter_map(|(index, argument)| Some((index, argument.as_buffer()?))).collect();
+    buffers.iter().enumerate().any(|(position, &(a, first))| {
+        buffers[..position].iter().any(|&(b, second)| first.overlaps(second) && matters(a, b))
+    })
+}
