@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ..runner.known import read_table
-from ..runner.trial import Status, Test, Trial
+from ..runner.trial import Status, Test, Trial, require
 
 LIMIT_SECONDS = 1800
 
@@ -53,9 +53,8 @@ def cts_test(suite: str, name: str, program: Path, arguments: list[str]) -> Test
         summary = trial.folder / "results.json"
         environment = {"CL_CONFORMANCE_RESULTS_FILENAME": str(summary)}
         # The compiler suite looks for its headers in the current folder.
-        run = trial.execute([program, *arguments], environment, program.parent)
-        if run.returncode != 0 or not summary.exists():
-            return Status.FAIL
+        trial.succeed([program, *arguments], environment, program.parent)
+        require(summary.exists(), "the program gave no verdict")
         verdicts = set(json.loads(summary.read_text())["results"].values())
         return Status(verdicts.pop()) if len(verdicts) == 1 else Status.FAIL
 

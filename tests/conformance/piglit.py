@@ -36,10 +36,8 @@ def piglit_test(piglit: Path, suite: str, name: str, command: list[str]) -> Test
     def check(trial: Trial) -> Status:
         program, *arguments = command
         environment = {"PIGLIT_SOURCE_DIR": str(piglit)}
-        run = trial.execute([piglit / "bin" / program, *arguments], environment)
-        verdicts = re.findall(r'^PIGLIT: \{"result": "(\w+)"', run.stdout, re.MULTILINE)
-        if run.returncode == 0 and verdicts in (["pass"], ["skip"]):
-            return Status(verdicts[0])
-        return Status.FAIL
+        output = trial.succeed([piglit / "bin" / program, *arguments], environment)
+        verdicts = re.findall(r'^PIGLIT: \{"result": "(\w+)"', output, re.MULTILINE)
+        return Status(verdicts[0]) if verdicts in (["pass"], ["skip"]) else Status.FAIL
 
     return Test(suite, name, check, LIMIT_SECONDS)

@@ -54,6 +54,11 @@ class Ended(Exception):
         self.status = status
 
 
+def require(condition: bool, complaint: str) -> None:
+    if not condition:
+        raise Ended(Status.FAIL, complaint)
+
+
 @dataclass(frozen=True)
 class Trial:
     """What a running test has: an empty folder, a log and a deadline."""
@@ -62,13 +67,13 @@ class Trial:
     log: TextIO
     deadline: float
 
-    def execute(
+    def succeed(
         self,
         command: Sequence[str | Path],
         environment: Mapping[str, str] | None = None,
         folder: Path | None = None,
-    ) -> subprocess.CompletedProcess[str]:
-        """Runs a program, and logs and returns its output. A crash or a timeout ends the test."""
+    ) -> str:
+        """Runs a program, and logs and returns its output. Ends the test unless it exits with 0."""
         words = [str(word) for word in command]
         self.note(f"$ {shlex.join(words)}")
         start = self.log.tell()
@@ -85,7 +90,8 @@ class Trial:
         output = self.log.read()
         if process.returncode < 0:
             raise Ended(Status.CRASH, f"killed by signal {-process.returncode}")
-        return subprocess.CompletedProcess(words, process.returncode, output)
+        require(process.returncode == 0, f"exit status {process.returncode}")
+        return output
 
     def note(self, text: str) -> None:
         print(text, file=self.log, flush=True)

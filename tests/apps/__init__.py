@@ -1,0 +1,1 @@
+"""Runs packaged applications on the OpenCL platform, and checks their results."""
