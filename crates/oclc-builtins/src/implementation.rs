@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use oclc_ir::{AtomicOp, Op, Order, Query};
+use oclc_ir::{AtomicOp, Op, Order, Query, Space};
 use strum::EnumString;
 
 /// The last column of the table.
@@ -12,6 +12,12 @@ pub enum Implementation {
     EachLane(&'static str),
     /// One call of this library definition, with whole vectors.
     Whole(&'static str),
+    /// One call of this library definition, with an image, its shape, and four coordinates.
+    Image(&'static str),
+    /// One call of this definition of a relaxed atomic function, between the fences of its order.
+    Fenced(&'static str),
+    /// Gives a pointer if it points into this space, and else null.
+    ToSpace(Space),
     /// This operation for each lane.
     Ir(Op),
     Query(Query),
@@ -31,6 +37,8 @@ pub enum Implementation {
 pub enum Special {
     Nothing,
     Barrier,
+    SubGroupBarrier,
+    Printf,
     Dot,
     Any,
     All,
@@ -46,6 +54,8 @@ pub enum Special {
     StoreHalf,
     StoreAlignedHalf,
     AtomicInit,
+    /// Of floating-point numbers.
+    AtomicSubtract,
     /// C11's, which passes the expected value by address.
     CompareExchange,
 }
@@ -54,7 +64,11 @@ impl Implementation {
     pub(crate) fn parse(text: &'static str, builtin_name: &'static str) -> Implementation {
         match text.split_once(' ') {
             None if text.is_empty() => Implementation::EachLane(builtin_name),
+            None if text == "whole" => Implementation::Whole(builtin_name),
             None => Implementation::EachLane(text),
+            Some(("image", name)) => Implementation::Image(name),
+            Some(("fenced", name)) => Implementation::Fenced(name),
+            Some(("space", name)) => Implementation::ToSpace(named(name)),
             Some(("whole", name)) => Implementation::Whole(name),
             Some(("ir", name)) => Implementation::Ir(named(name)),
             Some(("query", name)) => Implementation::Query(named(name)),

@@ -16,6 +16,6 @@ mod types;
 pub use implementation::{Implementation, Special};
 pub use index::ItemKind;
 pub use library::{Bindings, Conversion, Instance, LibraryName, MathOptions};
-pub use name::{Rounding, Suffixes};
+pub use name::{Fold, Rounding, Suffixes};
 pub use table::{Overload, is_builtin, missing_family, names, overloads};
 pub use types::{Base, Pointer, Type};

@@ -8,7 +8,7 @@ use oclc_ir::Space;
 
 use crate::index::{ITEMS, Item, ItemKind, range_named};
 use crate::types::{Variables, list_has};
-use crate::{Base, Rounding};
+use crate::{Base, Fold, Rounding};
 
 /// The build options that library code can ask about.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -29,6 +29,8 @@ pub struct Bindings {
     /// `SPACE`.
     pub space: Space,
     pub conversion: Option<Conversion>,
+    /// `FOLD` and `IDENTITY`.
+    pub fold: Option<Fold>,
 }
 
 /// `R` and `ROUNDING`.
@@ -41,7 +43,7 @@ pub struct Conversion {
 impl Bindings {
     /// For a scalar `T` and nothing else.
     pub fn of(element: ScalarType) -> Bindings {
-        Bindings { element, width: 1, space: Space::Private, conversion: None }
+        Bindings { element, width: 1, space: Space::Private, conversion: None, fold: None }
     }
 
     fn variables(self) -> Variables {
@@ -171,7 +173,7 @@ impl Instance {
     }
 
     fn substitute_word(self, word: &str, options: MathOptions, out: &mut String) {
-        if word.starts_with("as_") || word.starts_with("convert_") {
+        if word.starts_with("as_") || word.starts_with("convert_") || word.ends_with("_FOLD") {
             for part in word.split_inclusive('_') {
                 self.substitute_word(part.trim_end_matches('_'), options, out);
                 out.push_str(if part.ends_with('_') { "_" } else { "" });
@@ -180,6 +182,11 @@ impl Instance {
         }
         if !may_be_item(word) {
             return out.push_str(word);
+        }
+        match (word, self.bindings.fold.map(|fold| fold.on(self.bindings.element))) {
+            ("FOLD", Some((combine, _))) => return out.push_str(&combine.to_string()),
+            ("IDENTITY", Some((_, identity))) => return self.substitute(identity, options, out),
+            _ => {}
         }
         let mut show = |value: &dyn std::fmt::Display| {
             write!(out, "{value}").expect("writing to a string cannot fail");

@@ -1,21 +1,49 @@
 //! Names with variable parts, such as `convert_uchar4_sat_rte`.
 
 use oclc_interface::ScalarType;
-use strum::{Display, EnumIter, IntoEnumIterator};
+use oclc_ir::Combine;
 
-use crate::types::VECTOR_WIDTHS;
+use crate::types::list_has;
 
 /// A rounding mode. The library sees the discriminant as `ROUNDING`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Display, EnumIter)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Rounding {
-    #[strum(serialize = "_rte")]
     ToNearestEven,
-    #[strum(serialize = "_rtz")]
     TowardsZero,
-    #[strum(serialize = "_rtp")]
     Upwards,
-    #[strum(serialize = "_rtn")]
     Downwards,
+}
+
+/// How a reduction or a scan combines values.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Fold {
+    Add,
+    Mul,
+    Min,
+    Max,
+    And,
+    Or,
+    Xor,
+}
+
+impl Fold {
+    /// The operation on a type, and the library's text for its identity.
+    pub(crate) fn on(self, element: ScalarType) -> (Combine, &'static str) {
+        let (is_float, is_signed) = (list_has("floats", element), list_has("signed", element));
+        match self {
+            Fold::Add if is_float => (Combine::FAdd, "0"),
+            Fold::Mul if is_float => (Combine::FMul, "1"),
+            Fold::Min if is_float => (Combine::FMin, "INFINITY"),
+            Fold::Max if is_float => (Combine::FMax, "-INFINITY"),
+            Fold::Add => (Combine::Add, "0"),
+            Fold::Mul => (Combine::Mul, "1"),
+            Fold::Min => (if is_signed { Combine::SMin } else { Combine::UMin }, "T_MAX"),
+            Fold::Max => (if is_signed { Combine::SMax } else { Combine::UMax }, "T_MIN"),
+            Fold::And => (Combine::And, "-1"),
+            Fold::Or => (Combine::Or, "0"),
+            Fold::Xor => (Combine::Xor, "0"),
+        }
+    }
 }
 
 /// What the variable parts of a name say.
@@ -28,6 +56,7 @@ pub struct Suffixes {
     pub rounding: Option<Rounding>,
     /// An atomic function takes an order and perhaps a scope.
     pub explicit: bool,
+    pub fold: Option<Fold>,
 }
 
 impl Suffixes {
@@ -37,33 +66,71 @@ impl Suffixes {
         let mut rest = name.strip_prefix(stem)?;
         let mut suffixes = Suffixes::default();
         for part in parts {
-            let spellings = suffixes.spellings(part).into_iter();
-            let matching = spellings.filter(|(text, _)| rest.starts_with(text));
-            let (text, longest) = matching.max_by_key(|(text, _)| text.len())?;
-            (rest, suffixes) = (&rest[text.len()..], longest);
+            let matching = spellings(part).iter().filter(|(text, _)| rest.starts_with(text));
+            let &(text, longest) = matching.max_by_key(|(text, _)| text.len())?;
+            rest = &rest[text.len()..];
+            suffixes.add(longest);
         }
         rest.is_empty().then_some(suffixes)
     }
 
-    /// Every way to spell one part of a pattern, with what the name then says.
-    fn spellings(self, part: &str) -> Vec<(String, Suffixes)> {
-        let absent = (String::new(), self);
-        match part {
-            "R" => ScalarType::iter()
-                .map(|scalar| (scalar.to_string(), Suffixes { result: Some(scalar), ..self }))
-                .collect(),
-            "N" => (VECTOR_WIDTHS.into_iter().map(|width| (width.to_string(), width)))
-                .chain([(String::new(), 1)])
-                .map(|(text, width)| (text, Suffixes { width: Some(width), ..self }))
-                .collect(),
-            "_rounding" => Rounding::iter()
-                .map(|mode| (mode.to_string(), Suffixes { rounding: Some(mode), ..self }))
-                .chain([absent])
-                .collect(),
-            "_sat" => vec![absent, (part.into(), Suffixes { saturate: true, ..self })],
-            "_explicit" => vec![absent, (part.into(), Suffixes { explicit: true, ..self })],
-            _ => panic!("'{{{part}}}' is not a part of a name"),
+    fn add(&mut self, suffix: Suffix) {
+        match suffix {
+            Suffix::Absent => {}
+            Suffix::Result(scalar) => self.result = Some(scalar),
+            Suffix::Width(width) => self.width = Some(width),
+            Suffix::Saturate => self.saturate = true,
+            Suffix::Round(rounding) => self.rounding = Some(rounding),
+            Suffix::Explicit => self.explicit = true,
+            Suffix::Fold(fold) => self.fold = Some(fold),
         }
+    }
+}
+
+/// What one part of a name says.
+#[derive(Clone, Copy)]
+enum Suffix {
+    Absent,
+    Result(ScalarType),
+    Width(u8),
+    Saturate,
+    Round(Rounding),
+    Explicit,
+    Fold(Fold),
+}
+
+/// Every way to spell one part of a pattern.
+#[rustfmt::skip]
+fn spellings(part: &str) -> &'static [(&'static str, Suffix)] {
+    use {Rounding::*, ScalarType::*, Suffix::{Absent, Explicit, Result, Round, Saturate, Width}};
+    match part {
+        "R" => &[
+            ("char", Result(Char)), ("uchar", Result(Uchar)), ("short", Result(Short)),
+            ("ushort", Result(Ushort)), ("int", Result(Int)), ("uint", Result(Uint)),
+            ("long", Result(Long)), ("ulong", Result(Ulong)), ("half", Result(Half)),
+            ("float", Result(Float)), ("double", Result(Double)),
+        ],
+        "C" => &[("f", Result(Float)), ("h", Result(Half)), ("i", Result(Int)), ("ui", Result(Uint))],
+        "N" => &[
+            ("", Width(1)), ("2", Width(2)), ("3", Width(3)),
+            ("4", Width(4)), ("8", Width(8)), ("16", Width(16)),
+        ],
+        "_rounding" => &[
+            ("", Absent), ("_rte", Round(ToNearestEven)), ("_rtz", Round(TowardsZero)),
+            ("_rtp", Round(Upwards)), ("_rtn", Round(Downwards)),
+        ],
+        "_sat" => &[("", Absent), ("_sat", Saturate)],
+        "_explicit" => &[("", Absent), ("_explicit", Explicit)],
+        "_basic" => &[
+            ("_add", Suffix::Fold(Fold::Add)), ("_min", Suffix::Fold(Fold::Min)),
+            ("_max", Suffix::Fold(Fold::Max)),
+        ],
+        "_mul" => &[("_mul", Suffix::Fold(Fold::Mul))],
+        "_bitwise" => &[
+            ("_and", Suffix::Fold(Fold::And)), ("_or", Suffix::Fold(Fold::Or)),
+            ("_xor", Suffix::Fold(Fold::Xor)),
+        ],
+        _ => panic!("'{{{part}}}' is not a part of a name"),
     }
 }
 
@@ -71,8 +138,8 @@ impl Suffixes {
 pub(crate) fn expand_pattern(pattern: &str) -> Vec<String> {
     let (stem, parts) = split_pattern(pattern);
     parts.fold(vec![stem.to_owned()], |prefixes, part| {
-        let spellings = Suffixes::default().spellings(part);
-        let extend = |prefix| spellings.iter().map(move |(text, _)| format!("{prefix}{text}"));
+        let extend =
+            |prefix| spellings(part).iter().map(move |(text, _)| format!("{prefix}{text}"));
         prefixes.iter().flat_map(extend).collect()
     })
 }

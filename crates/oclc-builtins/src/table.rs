@@ -22,6 +22,8 @@ pub struct Overload {
     pub width: u8,
     pub suffixes: Suffixes,
     pub implementation: Implementation,
+    /// The extension that it belongs to.
+    pub needs: Option<&'static str>,
 }
 
 /// Whether `name` is a builtin function. `version` is a value of `__OPENCL_C_VERSION__`.
@@ -52,6 +54,7 @@ pub fn overloads(name: &str, version: u32, wanted: impl Fn(ScalarType) -> bool) 
                             width,
                             suffixes,
                             implementation,
+                            needs: group.needs,
                         });
                     }
                 }
@@ -71,7 +74,7 @@ pub fn names(version: u32) -> Vec<String> {
     names
 }
 
-/// For a function of OpenCL C that oclc does not have yet, its family, such as "images".
+/// For a function of OpenCL C that oclc does not have, its family, such as "pipes".
 pub fn missing_family(name: &str) -> Option<&'static str> {
     let matches = |pattern: &str| match pattern.strip_suffix('*') {
         Some(prefix) => name.starts_with(prefix),
@@ -83,7 +86,12 @@ pub fn missing_family(name: &str) -> Option<&'static str> {
 fn rows_named(name: &str, version: u32) -> impl Iterator<Item = (&'static Row, Group, Suffixes)> {
     let exact = ROWS[range_named(ROWS, name, |row| row.name)].iter();
     let exact = exact.map(|row| (row, Suffixes::default()));
-    let patterns = PATTERN_ROWS.iter().filter_map(|row| Some((row, Suffixes::of(name, row.name)?)));
+    // Comparing a few bytes rules out nearly every pattern.
+    let starts_alike = |row: &&Row| row.name.as_bytes().get(..3) == name.as_bytes().get(..3);
+    let patterns = PATTERN_ROWS
+        .iter()
+        .filter(starts_alike)
+        .filter_map(|row| Some((row, Suffixes::of(name, row.name)?)));
     exact.chain(patterns).filter_map(move |(row, suffixes)| {
         let group = Group::parse(row.group);
         let has_width = suffixes.width.is_none_or(|width| group.widths.contains(&width));
@@ -116,13 +124,14 @@ struct Group {
     types: &'static str,
     widths: SmallVec<[u8; 8]>,
     since: u32,
+    needs: Option<&'static str>,
 }
 
 impl Group {
     fn parse(line: &'static str) -> Group {
         let mut clauses = line.split("; ");
         let types = clauses.next().expect("splitting gives at least one piece");
-        let mut group = Group { types, widths: SmallVec::from_slice(&[1]), since: 0 };
+        let mut group = Group { types, widths: SmallVec::from_slice(&[1]), since: 0, needs: None };
         for clause in clauses {
             match clause.split_once(' ') {
                 Some(("widths", "all")) => group.widths.extend(VECTOR_WIDTHS),
@@ -132,6 +141,7 @@ impl Group {
                     group.widths = widths.collect();
                 }
                 Some(("since", version)) => group.since = version.parse().expect("a version"),
+                Some(("needs", extension)) => group.needs = Some(extension),
                 _ => panic!("'{clause}' is not a clause of a 'for' line"),
             }
         }

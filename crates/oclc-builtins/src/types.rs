@@ -3,6 +3,7 @@
 use std::fmt;
 
 use oclc_interface::ScalarType::{self, *};
+use oclc_interface::{ImageAccess, ImageShape};
 use oclc_ir::Space;
 
 /// The type of a builtin's parameter or result.
@@ -25,6 +26,9 @@ pub enum Base {
     AtomicFlag,
     MemoryOrder,
     MemoryScope,
+    /// An image with any of these access qualifiers.
+    Image(ImageShape, &'static [ImageAccess]),
+    Sampler,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,12 +50,21 @@ impl Type {
 
     /// Reads a type of the table, such as `const SPACE TN *`.
     pub(crate) fn parse(text: &str, variables: Variables) -> Type {
+        use ImageAccess::{ReadOnly, ReadWrite, WriteOnly};
         use Space::{Constant, Global, Local, Private};
 
         let mut pointer = Pointer { spaces: &[], is_const: false, is_volatile: false };
         let mut base = Base::Void;
+        let mut accesses: &[ImageAccess] = &[ReadOnly, WriteOnly, ReadWrite];
         for word in text.split(' ') {
             match word {
+                "read_only" => accesses = &[ReadOnly],
+                "READ" => accesses = &[ReadOnly, ReadWrite],
+                "WRITE" => accesses = &[WriteOnly, ReadWrite],
+                _ if word.starts_with("image") => {
+                    base = Base::Image(word.parse().expect("an image type"), accesses);
+                }
+                "constant" => pointer.spaces = &[Constant],
                 "const" => pointer.is_const = true,
                 "volatile" => pointer.is_volatile = true,
                 "global" => pointer.spaces = &[Global],
@@ -59,7 +72,7 @@ impl Type {
                 "private" => pointer.spaces = &[Private],
                 "SHARED" => pointer.spaces = &[Global, Local],
                 "SPACE" if pointer.is_const => pointer.spaces = &[Global, Local, Private, Constant],
-                "SPACE" => pointer.spaces = &[Global, Local, Private],
+                "SPACE" | "GENERIC" => pointer.spaces = &[Global, Local, Private],
                 "*" => return Type { base, pointer: Some(pointer) },
                 _ => base = Base::parse(word, variables),
             }
@@ -71,10 +84,11 @@ impl Type {
 impl Base {
     fn parse(word: &str, variables: Variables) -> Base {
         match word {
-            "void" | "VALUE" => Base::Void,
+            "void" | "VALUE" | "POINTER" => Base::Void,
             "bool" => Base::Bool,
             "size_t" => Base::Number(Ulong, 1),
             "event_t" => Base::Event,
+            "sampler_t" => Base::Sampler,
             "atomic_T" => Base::Atomic(variables.element),
             "atomic_flag" => Base::AtomicFlag,
             "memory_order" => Base::MemoryOrder,
@@ -82,9 +96,13 @@ impl Base {
             "TEST" if variables.width == 1 => Base::Number(Int, 1),
             "TEST" => Base::parse("IN", variables),
             _ => variables.number(word).unwrap_or_else(|| {
-                let stem = word.trim_end_matches('N');
+                let stem = word.trim_end_matches(['N', '2', '4']);
                 let scalar = stem.parse().unwrap_or_else(|_| panic!("'{word}' is not a type"));
-                Base::Number(scalar, if stem == word { 1 } else { variables.width })
+                let width = match &word[stem.len()..] {
+                    "N" => variables.width,
+                    digits => digits.parse().unwrap_or(1),
+                };
+                Base::Number(scalar, width)
             }),
         }
     }
@@ -159,6 +177,12 @@ impl fmt::Display for Base {
             Base::AtomicFlag => f.write_str("atomic_flag"),
             Base::MemoryOrder => f.write_str("memory_order"),
             Base::MemoryScope => f.write_str("memory_scope"),
+            Base::Image(shape, [_, _, _]) => shape.fmt(f),
+            Base::Image(shape, accesses) => {
+                let accesses: Vec<String> = accesses.iter().map(ToString::to_string).collect();
+                write!(f, "{} {shape}", accesses.join("|"))
+            }
+            Base::Sampler => f.write_str("sampler_t"),
         }
     }
 }

@@ -3,26 +3,20 @@
 use oclc_interface::{Feature, Target};
 use oclc_preprocess::Capability;
 
+use crate::extensions::{Table, extensions, language_features, present};
 use crate::{Flag, LanguageVersion, Options};
 
-/// Each extension, with the feature that a device needs for it.
-const EXTENSIONS: [(&str, Option<Feature>); 9] = [
-    ("cl_khr_byte_addressable_store", None),
-    ("cl_khr_global_int32_base_atomics", None),
-    ("cl_khr_global_int32_extended_atomics", None),
-    ("cl_khr_local_int32_base_atomics", None),
-    ("cl_khr_local_int32_extended_atomics", None),
-    ("cl_khr_int64_base_atomics", Some(Feature::Int64Atomics)),
-    ("cl_khr_int64_extended_atomics", Some(Feature::Int64Atomics)),
-    ("cl_khr_fp16", Some(Feature::Float16)),
-    ("cl_khr_fp64", Some(Feature::Float64)),
+const FAST_FMA: Table =
+    &[("FP_FAST_FMAF", &[Feature::FusedFma32]), ("FP_FAST_FMA", &[Feature::FusedFma64])];
+
+/// What `__has_feature` knows.
+const CLANG_FEATURES: &[&str] = &[
+    "attribute_ext_vector_type",
+    "attribute_overloadable",
+    "c_alignas",
+    "c_alignof",
+    "c_static_assert",
 ];
-
-const LANGUAGE_FEATURES: [(&str, Option<Feature>); 2] =
-    [("__opencl_c_int64", None), ("__opencl_c_fp64", Some(Feature::Float64))];
-
-const FAST_FMA: [(&str, Option<Feature>); 2] =
-    [("FP_FAST_FMAF", Some(Feature::FusedFma32)), ("FP_FAST_FMA", Some(Feature::FusedFma64))];
 
 /// The constants of the atomics that OpenCL C 2.0 added, with clang's values.
 const ATOMIC_CONSTANTS: [(&str, &str); 13] = [
@@ -41,23 +35,6 @@ const ATOMIC_CONSTANTS: [(&str, &str); 13] = [
     ("ATOMIC_FLAG_INIT", "0"),
 ];
 
-/// The OpenCL extensions that work on a target. Each is also a predefined macro.
-pub fn extensions(target: &Target) -> impl Iterator<Item = &'static str> {
-    present(&EXTENSIONS, target)
-}
-
-/// The optional features of OpenCL C 3.0 that work on a target. In 3.0 each is a predefined macro.
-pub fn language_features(target: &Target) -> impl Iterator<Item = &'static str> {
-    present(&LANGUAGE_FEATURES, target)
-}
-
-fn present(
-    table: &[(&'static str, Option<Feature>)],
-    target: &Target,
-) -> impl Iterator<Item = &'static str> {
-    table.iter().filter(|row| row.1.is_none_or(|feature| target.has(feature))).map(|row| row.0)
-}
-
 /// The predefined macros that depend on the options or the target.
 pub(crate) fn macros(options: &Options, target: &Target) -> Vec<(&'static str, &'static str)> {
     let version = match options.version {
@@ -68,8 +45,8 @@ pub(crate) fn macros(options: &Options, target: &Target) -> Vec<(&'static str, &
         LanguageVersion::V3_0 => "300",
     };
     let mut macros = vec![("__OPENCL_VERSION__", "300"), ("__OPENCL_C_VERSION__", version)];
-    let mut flags = vec!["__OCLC__"];
-    flags.extend(extensions(target).chain(present(&FAST_FMA, target)));
+    let mut flags = vec!["__OCLC__", "__IMAGE_SUPPORT__"];
+    flags.extend(extensions(target).chain(present(FAST_FMA, target)));
     if options.version >= LanguageVersion::V2_0 {
         flags.extend(language_features(target));
         macros.extend(ATOMIC_CONSTANTS);
@@ -85,7 +62,8 @@ pub(crate) fn language(options: &Options, target: &Target) -> oclc_sema::Options
     oclc_sema::Options {
         version: options.version,
         extensions: extensions(target).map(String::from).collect(),
-        generic_address_space: options.version == LanguageVersion::V2_0,
+        generic_address_space: options.version >= LanguageVersion::V2_0,
+        uniform_work_groups: options.has(Flag::UniformWorkGroupSize),
         single_precision_constant: options.has(Flag::SinglePrecisionConstant),
         relaxed_math: options.has(Flag::FastRelaxedMath)
             || options.has(Flag::UnsafeMathOptimizations),
@@ -98,34 +76,9 @@ pub(crate) fn language(options: &Options, target: &Target) -> oclc_sema::Options
 
 /// Answers `__has_attribute` and its kin.
 pub(crate) fn supports(capability: Capability, name: &str) -> bool {
-    let known: &[&str] = match capability {
-        Capability::Attribute => &[
-            "aligned",
-            "always_inline",
-            "ext_vector_type",
-            "noinline",
-            "opencl_unroll_hint",
-            "overloadable",
-            "packed",
-            "reqd_work_group_size",
-            "unused",
-            "vec_type_hint",
-            "work_group_size_hint",
-        ],
-        Capability::Builtin => &[
-            "__builtin_astype",
-            "__builtin_convertvector",
-            "__builtin_inff",
-            "__builtin_nanf",
-            "__builtin_offsetof",
-        ],
-        Capability::Feature => &[
-            "attribute_ext_vector_type",
-            "attribute_overloadable",
-            "c_alignas",
-            "c_alignof",
-            "c_static_assert",
-        ],
-    };
-    known.contains(&name)
+    match capability {
+        Capability::Attribute => oclc_sema::has_attribute(name),
+        Capability::Builtin => oclc_sema::has_builtin(name),
+        Capability::Feature => CLANG_FEATURES.contains(&name),
+    }
 }

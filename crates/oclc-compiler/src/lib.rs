@@ -2,6 +2,7 @@
 //!
 //! [`compile`] runs the front end once. The [`Program`] that it gives can then generate any number
 //! of SPIR-V modules: for all kernels or one, and for whatever is known about a launch.
+//! [`compile_unit`] and [`link`] make a program of several sources.
 //!
 //! ```
 //! use oclc_compiler::{Options, Source, compile};
@@ -19,26 +20,31 @@
 #![forbid(unsafe_code)]
 
 mod environment;
+mod extensions;
 mod log;
 mod options;
 mod program;
 mod target;
+mod unit;
 
 use std::path::{Path, PathBuf};
 
 use oclc_interface::Target;
-use oclc_preprocess::{Config, Input};
-use oclc_source::{Context, Diagnostic, Diagnostics, Origin, SourceText, Span};
+use oclc_sema::Linker;
+use oclc_source::{Context, Diagnostic, Diagnostics, Span};
 
-pub use environment::{extensions, language_features};
+use unit::Tokens;
+
+pub use extensions::{extension_version, extensions, language_features};
 pub use log::Log;
 pub use oclc_preprocess::{Header, MacroOption};
 pub use oclc_sema::LanguageVersion;
 pub use oclc_source::{Color, Place, Report, Severity, WarningOptions};
 pub use oclc_spirv::{Output, disassemble};
-pub use options::{Flag, Options, OptionsError};
+pub use options::{Flag, LinkOptions, Options, OptionsError};
 pub use program::Program;
 pub use target::{TargetError, parse_target};
+pub use unit::Unit;
 
 /// A program's main file.
 #[derive(Clone, Copy, Debug)]
@@ -70,36 +76,72 @@ pub struct Preprocessed {
 
 /// Runs only the preprocessor. The target decides which extension macros are defined.
 pub fn preprocess(source: Source, options: &Options, target: &Target) -> Result<Preprocessed, Log> {
-    let macros = environment::macros(options, target);
-    let config = preprocessor_config(options, &macros);
     let mut context = new_context(options);
-    let output = oclc_preprocess::preprocess(&mut context, input(source), config).map(|output| {
-        (oclc_preprocess::print(&context, &output.tokens, config), output.dependencies)
-    });
+    let output = Tokens::read(&mut context, source, options, target)
+        .map(|tokens| (tokens.print(&context.sources, &context.names), tokens.dependencies));
     let ((text, dependencies), warnings) = Log::conclude(context, output)?;
     Ok(Preprocessed { text, dependencies, warnings })
 }
 
-/// Runs the front end. The target decides which extensions the program may use.
+/// Runs the front end on a whole program. The target decides which extensions it may use.
 pub fn compile(source: Source, options: &Options, target: &Target) -> Result<Program, Log> {
-    let mut context = new_context(options);
-    let output = run_front_end(&mut context, source, options, target);
-    let ((module, dependencies), warnings) = Log::conclude(context, output)?;
-    Ok(Program::new(module, dependencies, warnings, options))
+    let (mut context, mut linker) = (new_context(options), Linker::default());
+    let tokens = check(&mut context, &mut linker, source, options, target);
+    Program::link(context, linker, tokens.map(|tokens| vec![tokens]))
 }
 
-fn run_front_end(
-    context: &mut Context,
+/// Checks a source that may use functions and variables of others. Gives it with its warnings.
+pub fn compile_unit(
     source: Source,
     options: &Options,
     target: &Target,
-) -> Option<(oclc_ir::Module, Vec<PathBuf>)> {
-    let macros = environment::macros(options, target);
-    let config = preprocessor_config(options, &macros);
-    let preprocessed = oclc_preprocess::preprocess(context, input(source), config)?;
-    let unit = oclc_grammar::parse(context, preprocessed.tokens)?;
-    let module = oclc_sema::compile(&unit, context, &environment::language(options, target))?;
-    Some((module, preprocessed.dependencies))
+) -> Result<(Unit, Log), Log> {
+    let (mut context, mut linker) = (new_context(options), Linker::default());
+    let tokens = check(&mut context, &mut linker, source, options, target);
+    linker.check(&mut context);
+    let unit = tokens.map(|tokens| tokens.to_unit(&context.sources, &context.names));
+    Log::conclude(context, unit)
+}
+
+/// Checks that units can be part of one program, which may need more of them.
+pub fn check_library(units: &[Unit], target: &Target) -> Result<(), Log> {
+    let (mut context, linker, tokens) = check_units(units, target);
+    linker.check(&mut context);
+    Log::conclude(context, tokens).map(drop)
+}
+
+/// Makes a program of units, which may have been compiled for another target.
+pub fn link(units: &[Unit], target: &Target) -> Result<Program, Log> {
+    let (context, linker, tokens) = check_units(units, target);
+    Program::link(context, linker, tokens)
+}
+
+/// The units gave their warnings when they were compiled.
+fn check_units(units: &[Unit], target: &Target) -> (Context, Linker, Option<Vec<Tokens>>) {
+    let diagnostics = Diagnostics::new(WarningOptions { suppress: true, ..Default::default() });
+    let (mut context, mut linker) =
+        (Context { diagnostics, ..Context::default() }, Linker::default());
+    let check_unit = |unit: &Unit| {
+        let (source, options) =
+            (Source::new("<unit>", &unit.text), unit.options.after_preprocessing());
+        check(&mut context, &mut linker, source, &options, target)
+    };
+    let tokens = units.iter().map(check_unit).collect();
+    (context, linker, tokens)
+}
+
+/// Adds a source to the linker, unless it cannot be parsed.
+fn check(
+    context: &mut Context,
+    linker: &mut Linker,
+    source: Source,
+    options: &Options,
+    target: &Target,
+) -> Option<Tokens> {
+    let tokens = Tokens::read(context, source, options, target)?;
+    let syntax = oclc_grammar::parse(context, tokens.list.clone())?;
+    linker.add(&syntax, context, &environment::language(options, target));
+    Some(tokens)
 }
 
 fn new_context(options: &Options) -> Context {
@@ -109,18 +151,4 @@ fn new_context(options: &Options) -> Context {
         diagnostics.report(Diagnostic::note(Span::NONE, message));
     }
     Context { diagnostics, ..Context::default() }
-}
-
-fn input(source: Source) -> Input {
-    Input { path: source.path, text: SourceText::from_bytes(source.bytes), origin: Origin::Main }
-}
-
-fn preprocessor_config<'a>(options: &'a Options, macros: &'a [(&'a str, &'a str)]) -> Config<'a> {
-    Config {
-        predefined: macros,
-        macro_options: &options.macros,
-        include_dirs: &options.include_dirs,
-        headers: &options.headers,
-        supports: Some(environment::supports),
-    }
 }

@@ -1,6 +1,7 @@
 //! Build options, as `clBuildProgram` and the command line spell them.
 
 use std::collections::BTreeSet;
+use std::fmt;
 use std::path::PathBuf;
 use std::str::FromStr;
 
@@ -78,8 +79,24 @@ const VERSIONS: [(&str, LanguageVersion); 5] = [
 ];
 
 /// How the options of vendors' compilers start. Programs pass them without asking.
-const FOREIGN_PREFIXES: [&str; 7] =
-    ["-cl-nv-", "-nv-", "-cl-intel-", "-cl-amd-", "-cl-arm-", "-qcom-", "-f"];
+const FOREIGN_PREFIXES: &[&str] = &[
+    "-cl-nv-",
+    "-nv-",
+    "-cl-intel-",
+    "-cl-amd-",
+    "-cl-arm-",
+    "-cl-ext=",
+    "-qcom-",
+    "-f",
+    "-m",
+    "-save-temps",
+    "-gline-",
+    "-legacy",
+    "-pedantic",
+];
+
+/// Their options that take the next word as a value.
+const FOREIGN_WITH_VALUE: [&str; 3] = ["-Xclang", "-mllvm", "-s"];
 
 /// How to compile. `"-D N=4 -I 'my headers'".parse()` reads an OpenCL option string.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -156,6 +173,10 @@ impl Options {
                 Some("-U") => options.macros.push(MacroOption::Undefine(value()?)),
                 Some("-I") => options.include_dirs.push(value()?.into()),
                 Some("-W") => options.set_warning(&word[2..]),
+                _ if FOREIGN_WITH_VALUE.contains(&&*word) => {
+                    let value = words.next().ok_or(OptionsError::MissingValue(word.clone()))?;
+                    options.ignored.push(format!("{word} {value}"));
+                }
                 _ => options.set(&word)?,
             }
         }
@@ -164,6 +185,12 @@ impl Options {
 
     pub fn has(&self, flag: Flag) -> bool {
         self.flags.contains(&flag)
+    }
+
+    /// The options that still matter for a preprocessed source whose warnings have been shown.
+    pub(crate) fn after_preprocessing(&self) -> Options {
+        let Options { version, optimize, debug_info, .. } = *self;
+        Options { version, optimize, debug_info, flags: self.flags.clone(), ..Options::default() }
     }
 
     /// Applies what follows `-W`. Any name is accepted, because programs name clang's warnings.
@@ -196,7 +223,7 @@ impl Options {
             "-w" => self.warnings.suppress = true,
             "-g" => self.debug_info = true,
             "-O0" => self.optimize = false,
-            "-O" | "-O1" | "-O2" | "-O3" | "-Os" | "-Oz" => self.optimize = true,
+            "-O" | "-O1" | "-O2" | "-O3" | "-O4" | "-O5" | "-Os" | "-Oz" => self.optimize = true,
             _ if FOREIGN_PREFIXES.iter().any(|prefix| word.starts_with(prefix)) => {
                 self.ignored.push(word.into());
             }
@@ -208,6 +235,42 @@ impl Options {
             }
         }
         Ok(())
+    }
+}
+
+/// Writes the options that a [`Unit`](crate::Unit) needs, as an option string.
+impl fmt::Display for Options {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let version = VERSIONS.iter().filter(|row| row.1 == self.version);
+        let mut words: Vec<String> = version.map(|row| format!("-cl-std={}", row.0)).collect();
+        words.extend(self.flags.iter().map(|flag| flag.spelling().to_owned()));
+        words.push(if self.optimize { "-O2" } else { "-O0" }.into());
+        words.extend(self.debug_info.then(|| "-g".into()));
+        formatter.write_str(&words.join(" "))
+    }
+}
+
+/// The options of `clLinkProgram`. Those for math only allow things, so they change nothing.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct LinkOptions {
+    pub create_library: bool,
+}
+
+impl FromStr for LinkOptions {
+    type Err = OptionsError;
+
+    fn from_str(text: &str) -> Result<Self, OptionsError> {
+        let create_library = text.split_whitespace().any(|word| word == "-create-library");
+        let is_valid = |word: &&str| match *word {
+            "-create-library" | "-g" => true,
+            "-enable-link-options" => create_library,
+            "-cl-no-signed-zeroes" => true,
+            other => other.parse::<Flag>().is_ok(),
+        };
+        match text.split_whitespace().find(|word| !is_valid(word)) {
+            Some(word) => Err(OptionsError::Unknown(word.into())),
+            None => Ok(LinkOptions { create_library }),
+        }
     }
 }
 

@@ -1,33 +1,47 @@
 //! A checked program, and the way from it to the back end.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use oclc_interface::{LaunchFacts, Signature, Target};
 use oclc_ir::{Location, Module};
-use oclc_source::{Diagnostic, Loc};
+use oclc_sema::Linker;
+use oclc_source::{Context, Diagnostic, Interner, Loc};
 use oclc_spirv::{Output, Request, SourceLine, Unsupported};
 
-use crate::{Log, Options};
+use crate::unit::Tokens;
+use crate::{Log, Unit};
 
-/// What the front end made of a source. Several threads can generate modules from it at once.
+/// What the front end made of its sources. Several threads can generate modules from it at once.
 #[derive(Clone, Debug)]
 pub struct Program {
     module: Module,
-    dependencies: Vec<PathBuf>,
+    units: Vec<Tokens>,
+    names: Arc<Interner>,
     warnings: Log,
-    optimize: bool,
-    debug_info: bool,
 }
 
 impl Program {
-    pub(crate) fn new(
-        module: Module,
-        dependencies: Vec<PathBuf>,
-        warnings: Log,
-        options: &Options,
-    ) -> Self {
-        let Options { optimize, debug_info, .. } = *options;
-        Program { module, dependencies, warnings, optimize, debug_info }
+    /// `units` is absent if one of them could not be parsed.
+    pub(crate) fn link(
+        mut context: Context,
+        linker: Linker,
+        units: Option<Vec<Tokens>>,
+    ) -> Result<Self, Log> {
+        let output = units.and_then(|units| Some((linker.link(&mut context)?, units)));
+        let names = Arc::new(std::mem::take(&mut context.names));
+        let ((module, units), warnings) = Log::conclude(context, output)?;
+        Ok(Program { module, units, names, warnings })
+    }
+
+    /// What [`link`](crate::link) turns into this program again.
+    pub fn units(&self) -> Vec<Unit> {
+        self.units.iter().map(|unit| unit.to_unit(&self.warnings.sources, &self.names)).collect()
+    }
+
+    /// The size of the variables in the global address space.
+    pub fn variables_bytes(&self) -> u32 {
+        oclc_spirv::program_variables(&self.module).size_bytes
     }
 
     /// The kernels in source order. [`generate`](Self::generate) takes an index into these.
@@ -41,7 +55,8 @@ impl Program {
 
     /// The files that `#include` read from disk.
     pub fn dependencies(&self) -> &[PathBuf] {
-        &self.dependencies
+        // Linked units include nothing.
+        self.units.first().map_or(&[], |unit| &unit.dependencies)
     }
 
     /// The IR as the front end made it.
@@ -82,8 +97,10 @@ impl Program {
             let file = position.file.to_owned();
             Some(SourceLine { file, line: position.line, column: position.column })
         };
-        let source_lines = self.debug_info.then_some(&source_line as _);
-        let request = Request { target, facts, kernel, optimize: self.optimize, source_lines };
+        let debug_info = self.units.iter().any(|unit| unit.options.debug_info);
+        let optimize = self.units.iter().all(|unit| unit.options.optimize);
+        let source_lines = debug_info.then_some(&source_line as _);
+        let request = Request { target, facts, kernel, optimize, source_lines };
         back_end(&self.module, &request).map_err(|Unsupported { location, message }| {
             let error = Diagnostic::error(Loc::from_raw(location.0), message);
             Log { sources: sources.clone(), diagnostics: vec![error] }

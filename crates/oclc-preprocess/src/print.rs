@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use oclc_source::{Context, Symbol};
+use oclc_source::{Interner, SourceMap, Symbol};
 use rustc_hash::FxHashSet;
 
 use crate::literal::quote;
@@ -12,7 +12,8 @@ use crate::{Config, MacroOption, Token, TokenKind, predefined};
 const MAX_BLANK_LINES: u32 = 8;
 
 struct Printer<'a> {
-    context: &'a Context,
+    sources: &'a SourceMap,
+    names: &'a Interner,
     text: String,
     /// The file and number of the line that the text has reached.
     place: Option<(&'a str, u32)>,
@@ -21,9 +22,9 @@ struct Printer<'a> {
 }
 
 /// The text of the tokens that [`preprocess`](crate::preprocess) made with `config`.
-pub fn print(context: &Context, tokens: &[Token], config: Config) -> String {
-    let mut printer = Printer { context, text: String::new(), place: None, previous: None };
-    let mut names = FxHashSet::<Symbol>::default();
+pub fn print(sources: &SourceMap, names: &Interner, tokens: &[Token], config: Config) -> String {
+    let mut printer = Printer { sources, names, text: String::new(), place: None, previous: None };
+    let mut symbols = FxHashSet::<Symbol>::default();
     let mut is_in_pragma = false;
     for token in tokens {
         match token.kind {
@@ -40,7 +41,7 @@ pub fn print(context: &Context, tokens: &[Token], config: Config) -> String {
             }
             _ if is_in_pragma => printer.write(token),
             _ => {
-                names.insert(token.symbol);
+                symbols.insert(token.symbol);
                 printer.move_to(token);
                 printer.write(token);
             }
@@ -48,7 +49,7 @@ pub fn print(context: &Context, tokens: &[Token], config: Config) -> String {
     }
     printer.end_line();
     // A name that the program undefined or kept from expanding must not expand the next time.
-    let names = names.into_iter().map(|name| &context.names[name]);
+    let names = symbols.into_iter().map(|name| &names[name]);
     let macros: BTreeSet<_> = names.filter(|name| starts_as_macro(name, &config)).collect();
     macros.iter().map(|name| format!("#undef {name}\n")).collect::<String>() + &printer.text
 }
@@ -75,7 +76,7 @@ impl<'a> Printer<'a> {
     }
 
     fn move_to(&mut self, token: &Token) {
-        let Some((file, line)) = self.context.sources.line(token.loc) else { return };
+        let Some((file, line)) = self.sources.line(token.loc) else { return };
         match self.place.filter(|place| place.0 == file).map(|place| place.1) {
             // A call that spans lines mixes them in its replacement. That stays on one line.
             Some(current) if line <= current && self.is_in_call(token) => {}
@@ -91,7 +92,7 @@ impl<'a> Printer<'a> {
     }
 
     fn is_in_call(&self, token: &Token) -> bool {
-        let is_from_macro = |token: &Token| self.context.sources.is_from_macro(token.loc);
+        let is_from_macro = |token: &Token| self.sources.is_from_macro(token.loc);
         self.previous.is_some_and(|previous| is_from_macro(previous) || is_from_macro(token))
     }
 
@@ -99,7 +100,7 @@ impl<'a> Printer<'a> {
         if self.previous.is_some_and(|last| token.follows_space() || could_merge(last, token)) {
             self.text.push(' ');
         }
-        self.text.push_str(token.text(&self.context.names));
+        self.text.push_str(token.text(self.names));
         self.previous = Some(token);
     }
 }

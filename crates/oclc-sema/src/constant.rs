@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 
 use smallvec::{SmallVec, smallvec};
 
-use crate::tree::{BinaryOp, ExprId, ExprKind, Initializer, Part, Program, VariableId};
+use crate::tree::{BinaryOp, ExprId, ExprKind, Initializer, Part, Program, Variable, VariableId};
 use crate::types::{Scalar, Space, Type};
 use crate::with_stack;
 
@@ -17,13 +17,13 @@ use crate::with_stack;
 pub enum Constant {
     /// Zero-extended.
     Bits(u64),
-    /// An offset in bytes from a variable in the constant address space.
+    /// An offset in bytes from a variable in the constant or the global address space.
     Address(VariableId, i64),
 }
 
 type Lanes = SmallVec<[Constant; 4]>;
 
-/// The contents of an object in the constant address space.
+/// The initial contents of an object in the constant or the global address space.
 #[derive(Clone, Debug, Default)]
 pub struct Data {
     pub bytes: Vec<u8>,
@@ -83,7 +83,13 @@ impl Program {
     pub fn fold(&mut self, id: ExprId) {
         let known = |id: ExprId| self.constant_bits(id).is_some();
         let is_foldable = match self.exprs[id].kind {
-            _ if !self.exprs[id].ty.is_testable() => false,
+            _ if !matches!(
+                self.exprs[id].ty,
+                Type::Scalar(_) | Type::Pointer(_) | Type::Sampler
+            ) =>
+            {
+                false
+            }
             ExprKind::Convert(value) | ExprKind::Reinterpret(value) | ExprKind::Negate(value) => {
                 known(value)
             }
@@ -127,6 +133,12 @@ impl Program {
             }
             _ => None,
         }
+    }
+
+    /// The bytes before the terminator of the constant string that a pointer points to.
+    pub fn evaluate_string(&self, pointer: ExprId) -> Option<&[u8]> {
+        let (data, start) = self.data_at(self.evaluate_scalar(pointer)?)?;
+        data.bytes.get(start as usize..)?.split(|&byte| byte == 0).next()
     }
 
     /// The contents of an object with this initialiser, or the first part that is not constant.
@@ -274,16 +286,25 @@ impl Program {
     }
 
     fn stored_data(&self, lvalue: ExprId) -> Option<(&Data, u32)> {
-        let Constant::Address(variable, offset_bytes) = self.address(lvalue)? else { return None };
-        match &self.variables[variable].initializer {
-            Some(Initializer::Data(data)) => Some((data, offset_bytes.try_into().ok()?)),
+        self.data_at(self.address(lvalue)?)
+    }
+
+    /// The object that an address points into and the offset in it, if it can never change.
+    fn data_at(&self, address: Constant) -> Option<(&Data, u32)> {
+        let Constant::Address(variable, offset_bytes) = address else { return None };
+        let Variable { ty, ref initializer, .. } = self.variables[variable];
+        let is_fixed = ty.space() == Space::Constant || ty.qualifiers.is_const;
+        match initializer {
+            Some(Initializer::Data(data)) if is_fixed => {
+                Some((data, offset_bytes.try_into().ok()?))
+            }
             _ => None,
         }
     }
 
     fn address(&self, lvalue: ExprId) -> Option<Constant> {
         match self.exprs[lvalue].kind {
-            ExprKind::Variable(id) if self.variables[id].ty.space() == Space::Constant => {
+            ExprKind::Variable(id) if self.variables[id].ty.is_static() => {
                 Some(Constant::Address(id, 0))
             }
             ExprKind::Deref(pointer) => self.evaluate_scalar(pointer),

@@ -1,14 +1,15 @@
 //! Checks an OpenCL C syntax tree and lowers it to the IR.
 //!
 //! `check` resolves names and types and builds the typed `tree`, with a diagnostic for all that is
-//! wrong. `lower` turns the part of that tree that kernels reach into a module. Both ask `builtin`
-//! about calls to OpenCL's library.
+//! wrong. `link` joins translation units, and `lower` turns the part of the tree that kernels reach
+//! into a module. `builtin` handles calls to OpenCL's library.
 
 #![forbid(unsafe_code)]
 
 mod builtin;
 mod check;
 mod constant;
+mod link;
 mod lower;
 mod options;
 mod tree;
@@ -18,22 +19,18 @@ use oclc_grammar::ast::TranslationUnit;
 use oclc_source::Context;
 
 pub use check::{has_attribute, has_builtin};
+pub use link::Linker;
 pub use options::{LanguageVersion, Options};
 
-/// Checks a program and lowers what its kernels reach. Gives `None` if there are errors.
-///
-/// The location of an instruction is the [`raw`](oclc_source::Loc::raw) form of its place.
+/// Checks and links a program of one translation unit. Gives `None` if there are errors.
 pub fn compile(
     unit: &TranslationUnit,
     context: &mut Context,
     options: &Options,
 ) -> Option<oclc_ir::Module> {
-    let mut library = builtin::Library::default();
-    let program = check::check_program(unit, context, options, &mut library);
-    if context.diagnostics.has_errors() {
-        return None;
-    }
-    Some(lower::lower_program(&program, &context.names, options, &library))
+    let mut linker = Linker::default();
+    linker.add(unit, context, options);
+    linker.link(context)
 }
 
 /// Runs a step of a recursion that follows the source, on a new piece of stack if need be.

@@ -18,6 +18,8 @@ pub struct Options {
     pub extensions: Vec<String>,
     /// A pointer without an address space is generic, not private.
     pub generic_address_space: bool,
+    /// `-cl-uniform-work-group-size`.
+    pub uniform_work_groups: bool,
     /// `-cl-single-precision-constant`.
     pub single_precision_constant: bool,
     /// `-cl-fast-relaxed-math` or `-cl-unsafe-math-optimizations`.
@@ -34,6 +36,10 @@ pub struct Options {
 }
 
 impl Options {
+    pub fn has_global_variables(&self) -> bool {
+        self.version >= LanguageVersion::V2_0
+    }
+
     pub fn has_extension(&self, name: &str) -> bool {
         self.extensions.iter().any(|extension| extension == name)
     }
@@ -45,6 +51,7 @@ impl Default for Options {
             version: LanguageVersion::default(),
             extensions: vec!["cl_khr_fp16".into(), "cl_khr_fp64".into()],
             generic_address_space: false,
+            uniform_work_groups: false,
             single_precision_constant: false,
             relaxed_math: false,
             finite_math_only: false,

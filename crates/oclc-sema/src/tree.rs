@@ -34,6 +34,16 @@ pub struct Program {
 }
 
 impl Program {
+    /// The function itself, or the one in another unit that it stands for.
+    pub fn defining_function(&self, id: FunctionId) -> FunctionId {
+        self.functions[id].alias_of.unwrap_or(id)
+    }
+
+    /// The variable itself, or the one in another unit that it stands for.
+    pub fn defining_variable(&self, id: VariableId) -> VariableId {
+        self.variables[id].alias_of.unwrap_or(id)
+    }
+
     /// The variable that an lvalue is part of, if that shows without following a pointer value.
     pub fn root_variable(&self, mut id: ExprId) -> Option<VariableId> {
         loop {
@@ -103,7 +113,7 @@ impl Expr {
 #[derive(Debug)]
 pub enum ExprKind {
     Error,
-    /// The bits of a scalar, pointer or event, zero-extended. An operation on scalar constants is
+    /// The bits of a scalar, pointer, event or sampler, zero-extended. An operation on scalar constants is
     /// replaced by one of these as soon as it is checked.
     Constant(u64),
 
@@ -270,6 +280,12 @@ pub struct Variable {
     pub ty: Qualified,
     pub span: Span,
     pub initializer: Option<Initializer>,
+    /// It is declared `static`, so other units cannot name it.
+    pub is_static: bool,
+    /// Its definition in another unit.
+    pub alias_of: Option<VariableId>,
+    /// It is a parameter, for each of whose constant arguments the function is worth copying.
+    pub is_specialized: bool,
     pub is_used: bool,
     /// How often its address is taken for anything but a subscript.
     pub escapes: u32,
@@ -281,8 +297,10 @@ pub struct Variable {
 /// The initial value of an object. What it leaves out is zero.
 #[derive(Debug)]
 pub enum Initializer {
-    /// For the constant address space.
+    /// For the constant and the global address space.
     Data(Data),
+    /// For a global variable that is defined without one.
+    Zero,
     /// For private memory.
     Parts(Vec<Part>),
 }
@@ -299,10 +317,24 @@ pub struct Function {
     pub inline: Inline,
     pub is_kernel: bool,
     pub is_overloadable: bool,
-    pub is_static: bool,
+    pub linkage: Linkage,
     pub is_noreturn: bool,
     pub launch_attributes: LaunchAttributes,
     pub definition: Option<Definition>,
+    /// Its definition in another unit.
+    pub alias_of: Option<FunctionId>,
+    /// The index of the translation unit that declares it.
+    pub unit: usize,
+}
+
+/// What other translation units see of a function.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Linkage {
+    External,
+    /// Every declaration says `inline` and none `extern`, so other units may define it too.
+    Inline,
+    /// It is `static`.
+    Internal,
 }
 
 /// The attributes of a kernel that concern the host.

@@ -26,6 +26,7 @@ fn argument(param: Type, space: Space) -> String {
             format!("({space} {base} *)address")
         }
         (None, Base::Event) => "event".into(),
+        (None, Base::Image(shape, accesses)) => format!("{}_{shape}", accesses[0]),
         (None, base) => format!("({base})address"),
     }
 }
@@ -52,15 +53,26 @@ fn calls(name: &str, overload: &Overload) -> String {
 
 /// Compiles a kernel for each builtin that passes the filter, with a call of each overload.
 fn call_all(options: Options, wanted: impl Fn(&Overload) -> bool) {
-    let options = Options { version: LanguageVersion::V3_0, extra_warnings: false, ..options };
+    let mut options = Options { version: LanguageVersion::V3_0, extra_warnings: false, ..options };
+    let shapes = ["1d", "1d_buffer", "1d_array", "2d", "2d_array", "3d"];
+    let image = |access, shape| format!(", {access} image{shape}_t {access}_image{shape}_t");
+    let images =
+        shapes.map(|shape| image("read_only", shape) + &image("write_only", shape)).concat();
     let mut text = String::from("#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n");
     let names = oclc_builtins::names(300);
     for name in &names {
         let overloads = oclc_builtins::overloads(name, 300, |_| true);
         assert!(!overloads.is_empty(), "'{name}' has no overload");
+        let has_images = oclc_builtins::LibraryName::find("__image_read").is_some();
+        let wanted = |o: &Overload| {
+            wanted(o) && (has_images || !matches!(o.implementation, Implementation::Image(_)))
+        };
         let body: String = overloads.iter().filter(|o| wanted(o)).map(|o| calls(name, o)).collect();
-        text +=
-            &format!("kernel void call_{name}(ulong address) {{ event_t event = 0;\n{body}}}\n");
+        options.extensions.extend(overloads.iter().filter_map(|o| o.needs).map(String::from));
+        options.extensions.dedup();
+        let images = if name.contains("image") { &images } else { "" };
+        let head = format!("kernel void call_{name}(ulong address{images})");
+        text += &format!("{head} {{ event_t event = 0;\n{body}}}\n");
     }
     assert_eq!(compile(&text, &options).kernels.len(), names.len());
 }

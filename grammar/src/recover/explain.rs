@@ -8,6 +8,15 @@ use crate::ast::BuiltinType;
 use crate::stream::{Meaning, Stream};
 use crate::terminal::{COMMON_KEYWORDS, Terminal};
 
+/// The words of the parts of OpenCL C 2.0 that oclc lacks.
+const UNSUPPORTED_TYPES: [(&str, &str); 5] = [
+    ("pipe", "pipes"),
+    ("reserve_id_t", "pipes"),
+    ("queue_t", "device-side enqueue"),
+    ("ndrange_t", "device-side enqueue"),
+    ("clk_event_t", "device-side enqueue"),
+];
+
 type Explanation = (Diagnostic, Repair);
 
 struct Explainer<'a> {
@@ -123,6 +132,10 @@ impl Explainer<'_> {
 
     fn unknown_type(&self, position: u32) -> Explanation {
         let name = self.stream.text(position);
+        if let Some((_, family)) = UNSUPPORTED_TYPES.iter().find(|row| row.0 == name) {
+            let message = format!("'{name}' is not supported: oclc does not have {family}");
+            return (self.error_at(position, message), Repair::GiveUp);
+        }
         let tag = (1..position).rev().find(|&earlier| {
             self.stream.text(earlier) == name
                 && matches!(self.back(earlier, 1), Terminal::Record(_) | Terminal::Enum)
@@ -264,6 +277,9 @@ impl Explainer<'_> {
             return reserved(self.at - 1);
         }
         let message = match self.stream.terminal(self.at) {
+            _ if text == "^" && self.back(self.at, 1) != Terminal::Operator => {
+                "blocks are not supported: oclc does not have device-side enqueue".into()
+            }
             Terminal::Else => "'else' without an 'if'".into(),
             _ if self.error.expects("LITERAL") => "expected expression".into(),
             _ if self.error.expects("TYPE_KEYWORD") && self.at == self.nesting.statement => {

@@ -60,7 +60,7 @@ fn tokens(context: &mut Context, path: &Path, program: &str) -> Option<Vec<Token
 
 /// Also checks that the text preprocesses to the same tokens.
 fn text(context: &mut Context, first: Vec<Token>) -> Result<String, Failed> {
-    let text = oclc_preprocess::print(context, &first, Config::default());
+    let text = oclc_preprocess::print(&context.sources, &context.names, &first, Config::default());
     let second = tokens(context, Path::new("again.cl"), &text).unwrap_or_default();
     let spelling = |token: &Token| (token.kind, token.symbol);
     if !first.iter().map(spelling).eq(second.iter().map(spelling)) {

@@ -9,12 +9,20 @@ use oclc_ir::{
 
 use super::{Argument, one};
 use crate::lower::Lowering;
+use crate::tree::FunctionId;
 use crate::types::Type;
 
 /// `barrier(flags)` and `work_group_barrier(flags, [scope])`.
 pub fn barrier(b: &mut Builder, arguments: &[Argument]) -> Values {
     let scope = arguments.get(1).map_or(Scope::WorkGroup, |argument| scope(b, argument));
     b.emit(Op::Barrier(scope), ir::Type::Void, &[arguments[0].value()]);
+    Values::new()
+}
+
+/// `sub_group_barrier(flags, [scope])`.
+pub fn sub_group_barrier(b: &mut Builder, arguments: &[Argument]) -> Values {
+    let scope = arguments.get(1).map_or(Scope::WorkGroup, |argument| scope(b, argument));
+    b.emit(Op::SubgroupBarrier(scope), ir::Type::Void, &[arguments[0].value()]);
     Values::new()
 }
 
@@ -36,7 +44,10 @@ pub fn operate(lowering: &mut Lowering, op: AtomicOp, arguments: &[Argument], ty
     let types = &lowering.program.types;
     let (object, rest) = arguments.split_first().expect("an atomic function has an object");
     let object_type = types.pointee(object.ty).expect("the object is passed by address").ty;
-    let bits_type = ir::Type::int_of_size(types.size_bytes(object_type));
+    let value_type = match op {
+        AtomicOp::FAdd => types.ir_lane(object_type),
+        _ => ir::Type::int_of_size(types.size_bytes(object_type)),
+    };
     let b = &mut lowering.builder;
 
     let operand_count = match op {
@@ -46,20 +57,40 @@ pub fn operate(lowering: &mut Lowering, op: AtomicOp, arguments: &[Argument], ty
     };
     let (given, ordering) = rest.split_at(operand_count);
     let mut operands = one(object.value());
-    operands.extend(given.iter().map(|operand| bits(b, operand)));
+    operands.extend(given.iter().map(|operand| b.reinterpret(operand.value(), value_type)));
 
     // The functions of OpenCL C 1.x order nothing, and C11's order everything unless told not to.
     let default =
         if matches!(object_type, Type::Atomic(_)) { Order::SeqCst } else { Order::Relaxed };
     let order = ordering.first().map_or(default, |argument| order(b, argument));
     let scope = object_scope(b, object, ordering.get(1));
-    let result_type = if op == AtomicOp::Store { ir::Type::Void } else { bits_type };
+    let result_type = if op == AtomicOp::Store { ir::Type::Void } else { value_type };
     let old = b.emit(Op::Atomic(Atomic { op, order, scope }), result_type, &operands);
     match ty {
         Type::Void => Values::new(),
         Type::BOOL => one(b.binary_constant(Op::Ne, old, 0)),
         _ => one(b.reinterpret(old, types.ir_lane(ty))),
     }
+}
+
+/// Calls a relaxed function of `(object, operand)` with the order and the scope that follow those.
+pub fn call_fenced(
+    lowering: &mut Lowering,
+    function: FunctionId,
+    arguments: &[Argument],
+) -> Values {
+    let b = &mut lowering.builder;
+    let order = arguments.get(2).map_or(Order::SeqCst, |argument| order(b, argument));
+    let scope = object_scope(b, &arguments[0], arguments.get(3));
+    let flags = b.constant(ir::Type::I32, ir::LOCAL_FENCE | ir::GLOBAL_FENCE);
+    if !matches!(order, Order::Relaxed | Order::Acquire) {
+        b.emit(Op::Fence(Order::Release, scope), ir::Type::Void, &[flags]);
+    }
+    let old = lowering.call(function, &[arguments[0].value(), arguments[1].value()]);
+    if !matches!(order, Order::Relaxed | Order::Release) {
+        lowering.builder.emit(Op::Fence(Order::Acquire, scope), ir::Type::Void, &[flags]);
+    }
+    old
 }
 
 /// `atomic_init(object, value)`, which is not atomic.

@@ -4,12 +4,12 @@ use std::rc::Rc;
 
 use oclc_builtins::{self as table, Base, Bindings, Implementation, Overload, Special};
 use oclc_grammar::ast::Ident;
-use oclc_interface::ScalarType;
-use oclc_ir::Op;
+use oclc_interface::{ImageType, ScalarType};
+use oclc_ir::{AtomicOp, Op};
 use oclc_source::Span;
 use smallvec::SmallVec;
 
-use super::{BuiltinCall, Operation, convert, instantiate, memory};
+use super::{BuiltinCall, Operation, convert, generic, instantiate, memory, printf};
 use crate::LanguageVersion;
 use crate::check::{Checker, Resolution};
 use crate::tree::{ExprId, ExprKind};
@@ -51,7 +51,15 @@ pub fn overloads(checker: &mut Checker, name: Ident) -> Rc<[Overload]> {
 /// An overload's parameter types, with the address spaces that suit the arguments best.
 pub fn parameters(checker: &mut Checker, overload: &Overload, arguments: &[ExprId]) -> Parameters {
     let types = overload.params.iter().enumerate().map(|(index, param)| {
-        let base = base_type(param.base);
+        let given_type = arguments.get(index).map(|&argument| checker.ty(argument));
+        let base = match (param.base, given_type) {
+            (Base::Image(shape, accesses), Some(Type::Image(ImageType { access, .. })))
+                if accesses.contains(&access) =>
+            {
+                Type::Image(ImageType { shape, access })
+            }
+            _ => base_type(param.base),
+        };
         let Some(pointer) = param.pointer else { return base };
         let is_allowed = |space: &Space| match space {
             Space::Generic => pointer.spaces.len() > 1,
@@ -71,11 +79,19 @@ pub fn parameters(checker: &mut Checker, overload: &Overload, arguments: &[ExprI
 
 pub fn check_call(checker: &mut Checker, name: Ident, arguments: &[ExprId], span: Span) -> ExprId {
     let overloads = overloads(checker, name);
-    if let [first, ..] = &overloads[..]
-        && let [argument] = *arguments
-        && first.implementation == Implementation::Special(Special::Reinterpret)
-    {
-        return checker.reinterpret(argument, base_type(first.result.base), span);
+    match (overloads.first().map(|first| first.implementation), arguments) {
+        (Some(Implementation::Special(Special::Reinterpret)), &[value]) => {
+            return checker.reinterpret(value, base_type(overloads[0].result.base), span);
+        }
+        (Some(Implementation::ToSpace(space)), &[pointer]) => {
+            return generic::check(checker, space, pointer, span);
+        }
+        (Some(Implementation::Special(Special::Printf)), &[format, ref rest @ ..]) => {
+            let ty = parameters(checker, &overloads[0], &[])[0];
+            let format = checker.convert_argument(format, ty);
+            return printf::check(checker, &[&[format], rest].concat(), span);
+        }
+        _ => {}
     }
 
     let candidates: Vec<Parameters> =
@@ -85,6 +101,13 @@ pub fn check_call(checker: &mut Checker, name: Ident, arguments: &[ExprId], span
         failure => return fail(checker, name, arguments, &overloads, failure),
     };
     let overload = &overloads[index];
+    if let Some(extension) = overload.needs
+        && !(checker.in_library || checker.options.has_extension(extension))
+    {
+        let text = checker.name(name.symbol);
+        let message = format!("'{text}' needs '{extension}', which the target does not have");
+        return checker.fail(name.span, message);
+    }
     let result = base_type(overload.result.base);
     let pairs = arguments.iter().zip(&candidates[index]);
     let mut arguments: Vec<ExprId> =
@@ -102,6 +125,9 @@ pub fn check_call(checker: &mut Checker, name: Ident, arguments: &[ExprId], span
     if let Implementation::Atomic { implied_operand: Some(operand), .. } = overload.implementation {
         let ty = Type::Scalar(overload.element.into());
         arguments.insert(1, checker.integer_node(operand.into(), ty, span));
+    }
+    if overload.implementation == Implementation::Special(Special::AtomicSubtract) {
+        arguments[1] = checker.value_node(ExprKind::Negate(arguments[1]), result, span);
     }
     match operation(checker, overload, &arguments, span) {
         Some(operation) => call_node(checker, operation, arguments.into(), result, span),
@@ -134,7 +160,7 @@ fn operation(
     span: Span,
 ) -> Option<Operation> {
     let space = first_space(checker, arguments);
-    let scalar = Bindings { space, ..Bindings::of(overload.element) };
+    let scalar = Bindings { space, fold: overload.suffixes.fold, ..Bindings::of(overload.element) };
     let whole = Bindings { width: overload.width, ..scalar };
     Some(match overload.implementation {
         Implementation::EachLane(name) if overload.is_test && overload.width > 1 => {
@@ -146,6 +172,14 @@ fn operation(
         Implementation::Whole(name) => {
             Operation::Whole(instantiate::function(checker, name, whole, span)?)
         }
+        Implementation::Image(name) => {
+            let channel = overload.suffixes.result.expect("the name gives the type of a channel");
+            Operation::Image(instantiate::function(checker, name, Bindings::of(channel), span)?)
+        }
+        Implementation::Fenced(name) => {
+            Operation::Fenced(instantiate::function(checker, name, scalar, span)?)
+        }
+        Implementation::ToSpace(_) => unreachable!("it has no overloads to choose from"),
         Implementation::Ir(op) => Operation::Ir(op),
         Implementation::Query(query) => Operation::Query(query),
         Implementation::Fence(order) => Operation::Fence(order),
@@ -153,6 +187,8 @@ fn operation(
         Implementation::Special(special) => match special {
             Special::Nothing => Operation::Nothing,
             Special::Barrier => Operation::Barrier,
+            Special::SubGroupBarrier => Operation::SubGroupBarrier,
+            Special::AtomicSubtract => Operation::Atomic(AtomicOp::FAdd),
             Special::Dot => Operation::Dot,
             Special::Any => Operation::JoinSigns(Op::Or),
             Special::All => Operation::JoinSigns(Op::And),
@@ -166,8 +202,8 @@ fn operation(
             Special::Store | Special::StoreHalf | Special::StoreAlignedHalf => {
                 Operation::Store(memory::Layout::of(checker, overload, special, span)?)
             }
-            Special::Convert | Special::Reinterpret => {
-                unreachable!("conversions become nodes of their own")
+            Special::Convert | Special::Reinterpret | Special::Printf => {
+                unreachable!("these have checks of their own")
             }
         },
     })
@@ -210,7 +246,13 @@ fn fail(
 fn distance(checker: &Checker, overload: &Overload, arguments: &[ExprId]) -> usize {
     let differences = overload.params.iter().zip(arguments).map(|(param, &argument)| {
         let (wanted, given) = (base_type(param.base), without_pointer(checker, argument));
-        usize::from(wanted.lanes() != given.lanes()) + usize::from(wanted.lane() != given.lane())
+        match (param.base, given) {
+            (Base::Image(shape, _), Type::Image(image)) if shape != image.shape => 4,
+            _ => {
+                usize::from(wanted.lanes() != given.lanes())
+                    + usize::from(wanted.lane() != given.lane())
+            }
+        }
     });
     differences.sum()
 }
@@ -234,6 +276,8 @@ pub fn base_type(base: Base) -> Type {
         Base::Atomic(scalar) => Type::Atomic(scalar.into()),
         Base::AtomicFlag => Type::Atomic(Scalar::Int),
         Base::MemoryOrder | Base::MemoryScope => Type::UINT,
+        Base::Image(shape, accesses) => Type::Image(ImageType { shape, access: accesses[0] }),
+        Base::Sampler => Type::Sampler,
     }
 }
 

@@ -12,6 +12,7 @@ use rustc_hash::FxHashMap;
 
 use super::Operation;
 use super::check::{base_type, call_node, first_space, without_pointer};
+use super::printf::Printf;
 use crate::check::Checker;
 use crate::tree::{ExprId, FunctionId, VariableId};
 use crate::types::{Qualified, Scalar, Space};
@@ -22,6 +23,7 @@ pub struct Library {
     /// By name, and by whether library code asked.
     pub(super) overloads: FxHashMap<(Symbol, bool), Rc<[Overload]>>,
     pub(super) divisions: FxHashMap<Scalar, FunctionId>,
+    pub(super) printfs: Vec<Printf>,
     /// `None` for an instance that has errors.
     instances: FxHashMap<Instance, Option<LibraryItem>>,
     /// The instances being checked. Each was asked for by the one before it.

@@ -6,14 +6,17 @@
 mod atomic;
 mod check;
 mod convert;
+mod generic;
+mod image;
 mod instantiate;
 mod intrinsic;
 mod lanes;
 mod memory;
+mod printf;
 
 use oclc_builtins::LibraryName;
 use oclc_grammar::ast::Ident;
-use oclc_ir::{self as ir, AtomicOp, Op, Order, Query, Value, Values};
+use oclc_ir::{self as ir, AtomicOp, Op, Order, Query, Space, Value, Values};
 use oclc_source::Span;
 
 pub use instantiate::{Library, LibraryItem};
@@ -37,12 +40,15 @@ enum Operation {
     Nothing,
     /// An IR operation for each lane.
     Ir(Op),
+    /// One IR operation, whatever the lanes of its result.
+    Instruction(Op),
     /// A call for each lane.
     EachLane(FunctionId),
     /// A call for each lane of a vector, whose result of 1 becomes -1.
     TestEachLane(FunctionId),
     /// One call with whole vectors.
     Whole(FunctionId),
+    Image(FunctionId),
     Dot,
     /// Joins the top bits of all lanes with this operation.
     JoinSigns(Op),
@@ -52,13 +58,20 @@ enum Operation {
     Store(memory::Layout),
     Query(Query),
     Barrier,
+    SubGroupBarrier,
     Fence(Order),
     Atomic(AtomicOp),
     AtomicInit,
+    /// A relaxed atomic function of the library, between fences.
+    Fenced(FunctionId),
     CompareExchange,
+    ToSpace(Space),
+    /// With its index in the [`Library`].
+    Printf(usize),
 }
 
 /// An argument that has been evaluated.
+#[derive(Clone)]
 struct Argument {
     ty: Type,
     lanes: Values,
@@ -103,10 +116,10 @@ pub fn check_call(checker: &mut Checker, name: Ident, arguments: &[ExprId], span
     let text = checker.name(name.symbol);
     if intrinsic::is_intrinsic(text) {
         intrinsic::check_call(checker, name, arguments, span)
-    } else if text.starts_with("__") {
+    } else if text.starts_with("__") && !is_in_latest_version(text) {
         instantiate::check_helper_call(checker, name, arguments, span)
     } else if let Some(family) = oclc_builtins::missing_family(text) {
-        let message = format!("'{text}' is not supported yet: oclc does not have {family}");
+        let message = format!("'{text}' is not supported: oclc does not have {family}");
         checker.fail(name.span, message)
     } else {
         check::check_call(checker, name, arguments, span)
@@ -114,10 +127,12 @@ pub fn check_call(checker: &mut Checker, name: Ident, arguments: &[ExprId], span
 }
 
 /// The parameter types of each overload of a builtin that could take these arguments, for when
-/// the program adds overloads of its own to the name.
+/// the program adds overloads of its own to the name. Those of extensions are left out, because
+/// programs that are older than the extension have functions of the same names.
 pub fn candidates(checker: &mut Checker, name: Ident, arguments: &[ExprId]) -> Vec<Vec<Type>> {
     let overloads = check::overloads(checker, name);
-    let lists = overloads.iter().map(|overload| check::parameters(checker, overload, arguments));
+    let core = overloads.iter().filter(|overload| overload.needs.is_none());
+    let lists = core.map(|overload| check::parameters(checker, overload, arguments));
     lists.map(|list| list.to_vec()).collect()
 }
 
@@ -146,12 +161,14 @@ fn lower_operation(
             types.map(|lane| lowering.builder.undefined(lane)).collect()
         }
         Operation::Ir(op) => lanes::apply_op(lowering, op, arguments, ty),
+        Operation::Instruction(op) => intrinsic::instruction(lowering, op, arguments, ty),
         Operation::EachLane(function) => lanes::call_each(lowering, function, arguments, ty),
         Operation::TestEachLane(function) => {
             let results = lanes::call_each(lowering, function, arguments, ty);
             lanes::widen_tests(lowering, results, ty)
         }
         Operation::Whole(function) => lanes::call_whole(lowering, function, arguments, ty),
+        Operation::Image(function) => image::call(lowering, function, arguments, ty),
         Operation::Dot => one(lanes::dot(b, &arguments[0], &arguments[1])),
         Operation::JoinSigns(op) => one(lanes::join_signs(b, op, &arguments[0])),
         Operation::Select => lanes::select(b, arguments),
@@ -165,10 +182,16 @@ fn lower_operation(
             one(b.resize(answer, lowering.program.types.ir_lane(ty), false))
         }
         Operation::Barrier => atomic::barrier(b, arguments),
+        Operation::SubGroupBarrier => atomic::sub_group_barrier(b, arguments),
         Operation::Fence(order) => atomic::fence(b, order, arguments),
         Operation::Atomic(op) => atomic::operate(lowering, op, arguments, ty),
         Operation::AtomicInit => atomic::initialize(b, arguments),
+        Operation::Fenced(function) => atomic::call_fenced(lowering, function, arguments),
         Operation::CompareExchange => one(atomic::compare_exchange(lowering, arguments)),
+        Operation::ToSpace(space) => one(generic::to_space(b, space, arguments[0].value())),
+        Operation::Printf(index) => {
+            one(printf::lower(lowering, &lowering.library.printfs[index], arguments))
+        }
     }
 }
 

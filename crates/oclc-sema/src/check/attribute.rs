@@ -74,6 +74,7 @@ pub struct Attributes {
     pub is_overloadable: bool,
     pub is_noreturn: bool,
     pub may_be_unused: bool,
+    pub is_specialized: bool,
     pub inline: Inline,
     pub unroll: Option<(Unroll, Span)>,
     pub launch: LaunchAttributes,
@@ -101,6 +102,7 @@ impl Checker<'_> {
         match name.as_str() {
             "packed" => known.is_packed = true,
             "overloadable" => known.is_overloadable = true,
+            "specialized" if self.in_library => known.is_specialized = true,
             "noreturn" => known.is_noreturn = true,
             "unused" | "used" => known.may_be_unused = true,
             "always_inline" => known.inline = Inline::Always,

@@ -4,6 +4,7 @@ use oclc_grammar::ast::{self, Designator, Ident};
 use oclc_source::Span;
 
 use super::Checker;
+use crate::builtin;
 use crate::tree::{ExprId, ExprKind};
 use crate::types::{Scalar, Space, Type};
 
@@ -38,6 +39,7 @@ fn form(name: &str) -> Option<(Form, usize)> {
 pub fn has_builtin(name: &str) -> bool {
     matches!(name, "__builtin_astype" | "__builtin_convertvector" | "__builtin_offsetof")
         || form(name).is_some()
+        || (name.starts_with("__builtin_") && builtin::is_in_latest_version(name))
 }
 
 impl Checker<'_> {

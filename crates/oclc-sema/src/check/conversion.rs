@@ -103,6 +103,7 @@ impl Checker<'_> {
                 return self.convert(value, to);
             }
             (Type::Pointer(_), Type::BOOL) => return self.convert(value, to),
+            (_, Type::Sampler) if from.is_integer() => return self.sampler_of(value),
             (_, Type::Pointer(_) | Type::Event) if self.is_null_pointer(value) => {
                 return self.integer_node(0, to, span);
             }
@@ -239,6 +240,7 @@ impl Checker<'_> {
             (Type::Pointer(_), other) | (other, Type::Pointer(_)) if other.is_integer() => {
                 self.convert(value, to)
             }
+            (_, Type::Sampler) if from.is_integer() => self.sampler_of(value),
             _ if from == to => value,
             _ => {
                 let message = format!("cannot cast '{}' to '{}'", self.spell(from), self.spell(to));

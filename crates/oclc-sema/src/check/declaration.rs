@@ -1,16 +1,15 @@
 //! Declarations of variables and typedef names.
 
 use oclc_grammar::ast::{self, Ident, StorageClass, TypeSpecifier};
-use oclc_source::{Diagnostic, Span, Symbol};
+use oclc_source::{Span, Symbol};
 
 use super::Checker;
 use super::scope::Meaning;
 use super::type_name::Declared;
-use crate::LanguageVersion;
 use crate::tree::{Initializer, Stmt, StmtId, Variable, VariableId};
 use crate::types::{Qualified, Space, Type};
 
-/// The contents of a constant are kept in memory, and go into the module.
+/// The initial value of a static variable is kept in memory, and goes into the module.
 const MAX_CONSTANT_BYTES: u32 = 1 << 28;
 
 impl Checker<'_> {
@@ -67,6 +66,9 @@ impl Checker<'_> {
             ty,
             span,
             initializer: None,
+            is_static: false,
+            alias_of: None,
+            is_specialized: false,
             is_used: false,
             escapes: 0,
             needs_memory: !self.body.switches.is_empty(),
@@ -86,6 +88,10 @@ impl Checker<'_> {
         if let Some(align_bytes) = attributes.align_bytes {
             ty = ty.aligned_to(align_bytes);
         }
+        let is_linked = is_extern || self.scopes.ordinary.depth() == 0;
+        if is_linked || storage == Some(StorageClass::Static) {
+            ty.qualifiers.space = ty.qualifiers.space.or(self.default_static_space(ty.ty));
+        }
         if let Some(problem) = self.misplacement(ty, storage, initializer.is_some()) {
             ty = self.invalid_type(name.span, problem);
         }
@@ -99,7 +105,7 @@ impl Checker<'_> {
             ty = Type::Error.into();
         }
 
-        let id = if is_extern || self.scopes.ordinary.depth() == 0 {
+        let id = if is_linked {
             self.linked_variable(name, ty, initializer.is_some())
         } else {
             let id = self.new_variable(Some(name.symbol), ty, name.span);
@@ -107,13 +113,24 @@ impl Checker<'_> {
             id
         };
         self.program.variables[id].is_used |= attributes.may_be_unused;
+        self.program.variables[id].is_static |= storage == Some(StorageClass::Static);
         self.declare(name, Meaning::Variable(id));
         if let Some(initializer) = initializer {
             self.initialize_variable(id, initializer);
             if ty.space() == Space::Private {
                 out.push(self.program.stmts.push(Stmt::Initialize(id)));
             }
+        } else if ty.space() == Space::Global && !is_extern {
+            self.tentative_variables.push(id);
         }
+    }
+
+    /// Where a variable that outlives its block goes, if its declaration does not say.
+    fn default_static_space(&self, ty: Type) -> Option<Space> {
+        if ty == Type::Sampler {
+            return Some(Space::Constant);
+        }
+        self.options.has_global_variables().then_some(Space::Global)
     }
 
     /// Why a variable of this type cannot be declared here, if it cannot.
@@ -128,21 +145,25 @@ impl Checker<'_> {
         let is_static = depth == 0 || is_extern || storage == Some(StorageClass::Static);
         let in_kernel = self.body.function.is_some_and(|id| self.program.functions[id].is_kernel);
         let is_event = self.program.types.innermost_element(ty.ty) == Type::Event;
-        let has_globals = self.options.version >= LanguageVersion::V2_0;
+        let has_globals = self.options.has_global_variables();
         Some(match space {
             _ if ty.ty.is_error() => return None,
             _ if is_event && (is_static || space != Space::Private) => {
                 "an 'event_t' variable must be private to a function".into()
             }
-            _ if is_static
-                && has_globals
-                && matches!(ty.qualifiers.space, None | Some(Space::Global)) =>
-            {
-                "variables in the global address space are not supported".into()
+            _ if matches!(ty.ty, Type::Image(_)) => "only a parameter can be an image".into(),
+            Space::Global | Space::Local if ty.ty == Type::Sampler => {
+                format!("a sampler cannot be in the {space} address space")
             }
+            Space::Constant if ty.ty == Type::Sampler && is_initialized => return None,
+            _ if is_extern && is_initialized && depth > 0 => {
+                "an 'extern' variable within a function cannot have an initializer".into()
+            }
+            Space::Global if is_static && has_globals => return None,
             _ if is_static && space != Space::Constant => {
                 let kind = if depth == 0 { "program-scope" } else { "static or extern" };
-                format!("a {kind} variable must be in the constant address space")
+                let spaces = if has_globals { "global or constant" } else { "constant" };
+                format!("a {kind} variable must be in the {spaces} address space")
             }
             Space::Global | Space::Generic => {
                 format!("a function's variable cannot be in the {space} address space")
@@ -157,9 +178,6 @@ impl Checker<'_> {
             Space::Constant if !is_initialized && !is_extern => {
                 "a variable in the constant address space must have an initializer".into()
             }
-            _ if is_extern && is_initialized && depth > 0 => {
-                "an 'extern' variable within a function cannot have an initializer".into()
-            }
             _ => return None,
         })
     }
@@ -169,10 +187,13 @@ impl Checker<'_> {
         let Some(&id) = self.linked_variables.get(&name.symbol) else {
             let id = self.new_variable(Some(name.symbol), ty, name.span);
             self.linked_variables.insert(name.symbol, id);
+            self.symbols.variables.push(id);
             return id;
         };
         let earlier = &self.program.variables[id];
-        if !self.program.types.are_compatible(earlier.ty.ty, ty.ty) {
+        let is_valid = !earlier.ty.ty.is_error() && !ty.ty.is_error();
+        let changes_space = is_valid && earlier.ty.space() != ty.space();
+        if changes_space || !self.program.types.are_compatible(earlier.ty.ty, ty.ty) {
             self.conflicting_types(name, earlier.span);
         } else if is_definition && earlier.initializer.is_some() {
             self.redefinition(name, earlier.span);
@@ -189,10 +210,10 @@ impl Checker<'_> {
     /// Gives a variable its initialiser, and its length if it is an array without one.
     pub(super) fn initialize_variable(&mut self, id: VariableId, initializer: ast::Initializer) {
         let Variable { ty, span, .. } = self.program.variables[id];
-        let is_static = ty.space() == Space::Constant;
-        let was_static = std::mem::replace(&mut self.in_static_initializer, is_static);
+        let is_static = ty.is_static();
+        let outer = std::mem::replace(&mut self.static_space, is_static.then_some(ty.space()));
         let (completed, parts) = self.initializer(ty.ty, initializer);
-        self.in_static_initializer = was_static;
+        self.static_space = outer;
         self.program.variables[id].ty.ty = completed;
 
         let has_errors =
@@ -200,7 +221,7 @@ impl Checker<'_> {
         let initializer = if !is_static || has_errors {
             Initializer::Parts(parts)
         } else if self.program.types.size_bytes(completed) > MAX_CONSTANT_BYTES {
-            self.error(span, format!("a constant may have at most {MAX_CONSTANT_BYTES} bytes"));
+            self.error(span, format!("an initializer may have at most {MAX_CONSTANT_BYTES} bytes"));
             Initializer::Parts(parts)
         } else {
             match self.program.evaluate_data(completed, &parts) {
@@ -214,19 +235,10 @@ impl Checker<'_> {
         self.program.variables[id].initializer = Some(initializer);
     }
 
-    pub(super) fn check_variables_defined(&mut self) {
-        let mut uses = std::mem::take(&mut self.early_uses);
-        uses.sort_by_key(|(id, _)| *id);
-        uses.dedup_by_key(|(id, _)| *id);
-        for (id, span) in uses {
-            let variable = &self.program.variables[id];
-            if variable.initializer.is_none() {
-                let message = format!("'{}' is used but never defined", self.name(variable.name));
-                self.report(
-                    Diagnostic::error(span, message)
-                        .with_note_at(variable.span, "it is declared here"),
-                );
-            }
+    /// Makes zero the initial value of each global variable that the unit gave no other.
+    pub(super) fn define_tentative_variables(&mut self) {
+        for id in std::mem::take(&mut self.tentative_variables) {
+            self.program.variables[id].initializer.get_or_insert(Initializer::Zero);
         }
     }
 

@@ -82,13 +82,13 @@ impl<'a> Checker<'a> {
 
     /// Runs `check` on an operand that is never evaluated, so that it calls and uses nothing.
     pub(super) fn unevaluated<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
-        let (calls, early_uses) = (self.body.calls.len(), self.early_uses.len());
+        let (calls, early_uses) = (self.body.calls.len(), self.symbols.early_uses.len());
         let was_dead = std::mem::replace(&mut self.body.is_dead, true);
-        let was_static = std::mem::take(&mut self.in_static_initializer);
+        let was_static = self.static_space.take();
         let result = check(self);
         self.body.calls.truncate(calls);
-        self.early_uses.truncate(early_uses);
-        (self.body.is_dead, self.in_static_initializer) = (was_dead, was_static);
+        self.symbols.early_uses.truncate(early_uses);
+        (self.body.is_dead, self.static_space) = (was_dead, was_static);
         result
     }
 
@@ -154,8 +154,8 @@ impl<'a> Checker<'a> {
         let variable = &mut self.program.variables[id];
         variable.is_used = true;
         let ty = variable.ty;
-        if ty.space() == Space::Constant && variable.initializer.is_none() {
-            self.early_uses.push((id, span));
+        if ty.is_static() && variable.initializer.is_none() {
+            self.symbols.early_uses.push((id, span));
         }
         self.lvalue_node(ExprKind::Variable(id), ty, span)
     }
@@ -253,14 +253,18 @@ impl<'a> Checker<'a> {
         span: Span,
     ) -> ExprId {
         let mut ty = self.type_name(ty);
-        let is_static = self.in_static_initializer || self.body.function.is_none();
+        let at_program_scope = self.body.function.is_none().then_some(Space::Constant);
+        let static_space = self.static_space.or(at_program_scope);
+        let is_static = static_space.is_some();
         if !is_static && ty.space() != Space::Private {
             return self.fail(span, "a compound literal within a function must be private");
         }
         if !matches!(ty.ty, Type::Array(_)) && !self.require_complete(ty.ty, span, "the literal") {
             return self.erroneous(span);
         }
-        ty.qualifiers.space = Some(if is_static { Space::Constant } else { Space::Private });
+        if !ty.is_static() {
+            ty.qualifiers.space = static_space;
+        }
         let id = self.new_variable(None, ty, span);
         self.initialize_variable(id, ast::Initializer::List(list));
         self.program.variables[id].needs_memory = true;

@@ -11,7 +11,7 @@ use super::scope::Meaning;
 use super::statement::{Enclosing, NamedLabel};
 use super::switch::OpenSwitch;
 use super::type_name::Declared;
-use crate::tree::{Definition, Function, FunctionId, Stmt, VariableId};
+use crate::tree::{Definition, Function, FunctionId, Linkage, Stmt, VariableId};
 use crate::types::{PrototypeId, Type};
 
 /// What the checker knows about the function that it is in.
@@ -46,6 +46,11 @@ impl Checker<'_> {
         let attributes = &declared.attributes;
         let is_kernel = specifiers.kernel.is_some();
         let is_overloadable = attributes.is_overloadable && !is_kernel;
+        let linkage = match specifiers.storage {
+            Some((StorageClass::Static, _)) => Linkage::Internal,
+            None if specifiers.inline.is_some() && !is_kernel => Linkage::Inline,
+            _ => Linkage::External,
+        };
         let id = self.earlier_declaration(name, prototype, is_overloadable).unwrap_or_else(|| {
             let id = self.program.functions.push(Function {
                 name: name.symbol,
@@ -54,11 +59,14 @@ impl Checker<'_> {
                 inline: if self.in_library { Inline::Builtin } else { Inline::Auto },
                 is_kernel,
                 is_overloadable,
-                is_static: false,
+                linkage,
                 is_noreturn: false,
                 launch_attributes: Default::default(),
                 definition: None,
+                alias_of: None,
+                unit: 0,
             });
+            self.symbols.functions.push(id);
             self.overloads.entry(name.symbol).or_default().push(id);
             id
         });
@@ -66,7 +74,9 @@ impl Checker<'_> {
 
         let function = &mut self.program.functions[id];
         function.is_kernel |= is_kernel;
-        function.is_static |= matches!(specifiers.storage, Some((StorageClass::Static, _)));
+        if function.linkage == Linkage::Inline || linkage == Linkage::Internal {
+            function.linkage = linkage;
+        }
         function.is_noreturn |= attributes.is_noreturn;
         if attributes.inline != Inline::Auto {
             function.inline = attributes.inline;
@@ -129,7 +139,9 @@ impl Checker<'_> {
             other if prototype.is_variadic && other != "printf" => {
                 "variadic functions are not allowed in OpenCL C"
             }
-            _ if function.is_kernel && function.is_static => "a kernel cannot be 'static'",
+            _ if function.is_kernel && function.linkage == Linkage::Internal => {
+                "a kernel cannot be 'static'"
+            }
             _ if function.is_kernel && !matches!(result, Type::Void | Type::Error) => {
                 return self.error(specifiers.type_span, "a kernel must return 'void'");
             }
@@ -179,7 +191,6 @@ impl Checker<'_> {
         let in_library = self.in_library;
         self.program.functions[id].definition =
             Some(Definition { parameters, body, calls, has_goto, in_library });
-        self.defined.push(id);
     }
 
     fn bind_parameter(&mut self, id: VariableId) {

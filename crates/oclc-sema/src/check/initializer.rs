@@ -397,7 +397,7 @@ impl Checker<'_> {
         for &(_, (_, value)) in &values {
             let is_repeatable =
                 self.program.is_speculatable(value) || self.program.evaluate(value).is_some();
-            if !is_repeatable && !self.in_static_initializer && !self.ty(value).is_error() {
+            if !is_repeatable && self.static_space.is_none() && !self.ty(value).is_error() {
                 return self.error(
                     self.span(value),
                     "the value for a range must be a constant or a variable",

@@ -33,7 +33,8 @@ impl Checker<'_> {
             parameters,
             required_local_size: function.launch_attributes.required_local_size,
             attributes: function.launch_attributes.spellings.join(" "),
-            allows_non_uniform_groups: false,
+            allows_non_uniform_groups: self.options.version >= LanguageVersion::V2_0
+                && !self.options.uniform_work_groups,
         };
         self.program.kernels.push((id, signature));
     }
@@ -45,7 +46,10 @@ impl Checker<'_> {
     ) -> Result<Parameter, Box<Diagnostic>> {
         let error = |message: &str| Box::new(Diagnostic::error(variable.span, message));
         let pointee = self.program.types.pointee(variable.ty.ty);
+        let image = if let Type::Image(image) = variable.ty.ty { Some(image) } else { None };
         let kind = match pointee.map(Qualified::space) {
+            None if image.is_some() => ParameterKind::Image,
+            None if variable.ty.ty == Type::Sampler => ParameterKind::Sampler,
             None => ParameterKind::Value,
             Some(Space::Global) => ParameterKind::Global,
             Some(Space::Constant) => ParameterKind::Constant,
@@ -85,10 +89,15 @@ impl Checker<'_> {
             is_restrict: variable.ty.qualifiers.is_restrict,
         });
         let name = self.name(variable.name).to_string();
-        Ok(Parameter { name, kind, type_name, data: self.data_type(data), qualifiers, image: None })
+        Ok(Parameter { name, kind, type_name, data: self.data_type(data), qualifiers, image })
     }
 
     fn data_type(&self, ty: Qualified) -> DataType {
+        let ty = match ty.ty {
+            Type::Sampler => Type::UINT.into(),
+            Type::Image(_) => Type::Void.into(),
+            _ => ty,
+        };
         let scalar = ty.ty.lane().and_then(|lane| lane.host_type());
         DataType {
             size_bytes: self.program.types.size_bytes(ty.ty),
@@ -99,6 +108,9 @@ impl Checker<'_> {
 
     /// The name of the parameter's data as the source gives it, without qualifiers.
     fn parameter_type_name(&self, syntax: &ast::Parameter, data: Type, is_pointer: bool) -> String {
+        if let Type::Image(image) = data {
+            return image.shape.to_string();
+        }
         let names_data = |name| {
             let meaning = self.scopes.ordinary.find(name).map(|binding| binding.meaning);
             matches!(meaning, Some(Meaning::Typedef(ty)) if ty.ty == data)

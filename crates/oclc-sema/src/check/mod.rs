@@ -6,7 +6,6 @@
 mod access;
 mod attribute;
 mod call;
-mod call_graph;
 mod compiler_builtin;
 mod conditional;
 mod conversion;
@@ -15,6 +14,7 @@ mod expression;
 mod function;
 mod initializer;
 mod kernel;
+mod opaque;
 mod operator;
 mod overload;
 mod scope;
@@ -35,8 +35,9 @@ use scope::{Meaning, Scopes};
 
 use crate::Options;
 use crate::builtin::{Library, LibraryItem};
+use crate::link::Symbols;
 use crate::tree::{Expr, ExprId, ExprKind, FunctionId, Program, VariableId};
-use crate::types::{Qualified, Type};
+use crate::types::{Qualified, Space, Type};
 
 /// Checks one translation unit: the user's program, or a piece of the builtin library.
 pub struct Checker<'a> {
@@ -54,32 +55,31 @@ pub struct Checker<'a> {
     defined_names: FxHashSet<Symbol>,
     /// The program-scope variables, also those declared only within a block.
     linked_variables: FxHashMap<Symbol, VariableId>,
-    /// Uses of `extern` variables that had no definition yet.
-    early_uses: Vec<(VariableId, Span)>,
+    /// The global variables that are declared without `extern` or an initialiser.
+    tentative_variables: Vec<VariableId>,
+    symbols: Symbols,
     strings: FxHashMap<Box<[u8]>, VariableId>,
-    /// The functions that the unit defines, in order.
-    defined: Vec<FunctionId>,
     /// The state of the function being checked.
     body: function::Body,
     may_contract: bool,
     half_enabled: bool,
-    /// A constant's initialiser is being checked, so compound literals are constants too.
-    in_static_initializer: bool,
+    /// The address space of the static variable whose initialiser is being checked. Compound
+    /// literals in it go there too.
+    static_space: Option<Space>,
 }
 
-/// Checks the user's program. The result is fit to lower only if no error was reported.
-pub fn check_program(
+/// Checks a unit of the user's program. It is fit to lower only if no error was reported.
+pub fn check_unit(
     unit: &ast::TranslationUnit,
     context: &mut Context,
     options: &Options,
+    program: &mut Program,
     library: &mut Library,
-) -> Program {
-    let mut program = Program::default();
-    let mut checker = Checker::new(unit, context, options, &mut program, library);
+) -> Symbols {
+    let mut checker = Checker::new(unit, context, options, program, library);
     checker.items();
-    checker.check_call_graph();
-    checker.check_variables_defined();
-    program
+    checker.define_tentative_variables();
+    checker.symbols
 }
 
 impl<'a> Checker<'a> {
@@ -105,13 +105,13 @@ impl<'a> Checker<'a> {
             overloads: FxHashMap::default(),
             defined_names: defined_names.collect(),
             linked_variables: FxHashMap::default(),
-            early_uses: Vec::new(),
+            tentative_variables: Vec::new(),
+            symbols: Symbols::default(),
             strings: FxHashMap::default(),
-            defined: Vec::new(),
             body: function::Body::default(),
             may_contract: true,
             half_enabled: false,
-            in_static_initializer: false,
+            static_space: None,
         }
     }
 
@@ -138,7 +138,7 @@ impl<'a> Checker<'a> {
         match nested.scopes.ordinary.find(name)?.meaning {
             Meaning::Typedef(ty) => Some(LibraryItem::Typedef(ty)),
             Meaning::Variable(variable) => Some(LibraryItem::Table(variable)),
-            _ => nested.defined.first().copied().map(LibraryItem::Function),
+            _ => nested.symbols.functions.first().copied().map(LibraryItem::Function),
         }
     }
 

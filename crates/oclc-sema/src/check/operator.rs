@@ -339,6 +339,7 @@ impl Checker<'_> {
             Type::Error => return false,
             _ if expr.lvalue.is_none() => "it is a value, not an object",
             Type::Array(_) => "it is an array",
+            Type::Image(_) => "it is an image",
             Type::Atomic(_) => "only atomic functions may change it",
             _ if ty.space() == Space::Constant => "it is in the constant address space",
             _ if ty.qualifiers.is_const => "it is const",

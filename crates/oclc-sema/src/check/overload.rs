@@ -116,6 +116,7 @@ impl Checker<'_> {
             }
             (Type::FLOAT, Type::Scalar(Scalar::Double)) => Rank::Promotion,
             (Type::Scalar(_), Type::Scalar(_)) | (Type::Pointer(_), Type::BOOL) => Rank::Conversion,
+            (_, Type::Sampler) if from.is_integer() => Rank::Conversion,
             (Type::Scalar(_), Type::Vector(..)) => Rank::Splat,
             (_, Type::Pointer(_) | Type::Event) if self.is_null_pointer(argument) => {
                 Rank::Conversion

@@ -124,6 +124,9 @@ impl Checker<'_> {
         if self.program.types.innermost_element(ty.ty) == Type::Event {
             self.error(span, "a member cannot have the type 'event_t'");
         }
+        if self.reject_opaque(ty.ty, span, "a member") {
+            ty = Type::Error.into();
+        }
         let is_struct = builder.kind == RecordKind::Struct;
         let may_be_open = matches!(ty.ty, Type::Array(_)) && is_struct;
         if !may_be_open && !self.require_complete(ty.ty, span, "a member") {

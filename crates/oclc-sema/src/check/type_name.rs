@@ -52,7 +52,8 @@ impl Checker<'_> {
 
     pub(super) fn specifiers(&mut self, specifiers: &ast::Specifiers) -> Base {
         if let Some((StorageClass::Auto | StorageClass::Register, span)) = specifiers.storage {
-            self.error(span, "OpenCL C has no 'auto' or 'register' storage class");
+            let message = "OpenCL C has no 'auto' or 'register' storage class, so it is ignored";
+            self.warn("deprecated-register", span, message);
         }
         let ty = match specifiers.ty {
             TypeSpecifier::Builtin(ty) => self.builtin_type(ty, specifiers.type_span),
@@ -87,8 +88,8 @@ impl Checker<'_> {
             BuiltinType::MemFenceFlags | BuiltinType::MemoryOrder | BuiltinType::MemoryScope => {
                 Type::UINT
             }
-            BuiltinType::Sampler => return self.invalid_type(span, "samplers are not supported"),
-            BuiltinType::Image(_) => return self.invalid_type(span, "images are not supported"),
+            BuiltinType::Sampler => Type::Sampler,
+            BuiltinType::Image(kind) => return self.image_type(kind, span),
         };
         // `half` may be named without its extension, for `vload_half`.
         if ty.lane() == Some(Scalar::Double) && !self.require_arithmetic_support(ty, span) {
@@ -110,8 +111,8 @@ impl Checker<'_> {
         if ty.ty.is_error() {
             return ty;
         }
-        if written.access.is_some() {
-            self.error(span, "only an image can have an access qualifier");
+        if let Some(access) = written.access {
+            ty.ty = self.with_access(ty.ty, access, span);
         }
         if written.is_restrict && !self.program.types.innermost_element(ty.ty).is_pointer() {
             self.error(span, format!("'restrict' needs a pointer, not '{}'", self.spell(ty.ty)));
@@ -127,7 +128,10 @@ impl Checker<'_> {
             Some(AddressSpace::Local) => Space::Local,
             Some(AddressSpace::Generic) if self.options.generic_address_space => Space::Generic,
             Some(AddressSpace::Generic) => {
-                return self.invalid_type(span, "the generic address space is not available");
+                return self.invalid_type(
+                    span,
+                    "the generic address space needs '-cl-std=CL2.0' or later",
+                );
             }
         };
         if ty.qualifiers.space.replace(space).is_some_and(|earlier| earlier != space) {
@@ -161,6 +165,9 @@ impl Checker<'_> {
         if matches!(pointee.ty, Type::Function(_)) {
             return self.invalid_type(span, "pointers to functions are not allowed in OpenCL C");
         }
+        if self.reject_opaque(pointee.ty, span, "the target of a pointer") {
+            return Type::Error.into();
+        }
         pointee.qualifiers.space.get_or_insert(self.default_pointee_space());
         self.program.types.pointer_to(pointee).into()
     }
@@ -176,7 +183,10 @@ impl Checker<'_> {
             Some(known) => known,
             None => None,
         };
-        if !self.require_complete(element.ty, span, "an array's element") {
+        let what = "an array's element";
+        if !self.require_complete(element.ty, span, what)
+            || self.reject_opaque(element.ty, span, what)
+        {
             return Type::Error.into();
         }
         self.array_of(element.ty, length, span).with(element.qualifiers)
@@ -226,6 +236,8 @@ impl Checker<'_> {
         if matches!(result.ty, Type::Array(_) | Type::Function(_)) {
             let message = format!("a function cannot return '{}'", self.spell(result.ty));
             result_type = self.invalid_type(span, message).ty;
+        } else if self.reject_opaque(result.ty, span, "a function's result") {
+            result_type = Type::Error;
         } else if result.qualifiers.space.is_some() {
             self.error(span, "a function's result cannot have an address space");
         }
@@ -239,7 +251,9 @@ impl Checker<'_> {
         for parameter in &list.parameters {
             let name = parameter.declarator.name;
             let span = name.map_or(parameter.span, |name| name.span);
-            let mut ty = self.parameter_type(parameter, span);
+            let base = self.specifiers(&parameter.specifiers);
+            let Declared { ty, attributes, .. } = self.declarator(base, &parameter.declarator);
+            let mut ty = self.parameter_type(parameter, ty, span);
             if ty.ty == Type::Void {
                 // A typedef name for `void` may stand for an empty list.
                 if list.parameters.len() == 1 && name.is_none() {
@@ -248,6 +262,8 @@ impl Checker<'_> {
                 ty = self.invalid_type(span, "a parameter cannot have the type 'void'");
             }
             let variable = self.new_variable(name.map(|name| name.symbol), ty, span);
+            self.program.variables[variable].is_specialized =
+                attributes.is_specialized || ty.ty.is_image_or_sampler();
             if let Some(name) = name {
                 self.declare(name, Meaning::Variable(variable));
             }
@@ -256,14 +272,18 @@ impl Checker<'_> {
         variables
     }
 
-    fn parameter_type(&mut self, parameter: &ast::Parameter, span: Span) -> Qualified {
+    /// The type that a parameter has, given the type that it is declared with.
+    fn parameter_type(
+        &mut self,
+        parameter: &ast::Parameter,
+        ty: Qualified,
+        span: Span,
+    ) -> Qualified {
         if let Some((StorageClass::Typedef | StorageClass::Extern | StorageClass::Static, span)) =
             parameter.specifiers.storage
         {
             self.error(span, "a parameter cannot have a storage class");
         }
-        let base = self.specifiers(&parameter.specifiers);
-        let ty = self.declarator(base, &parameter.declarator).ty;
         match ty.ty {
             Type::Array(array) => {
                 let element = self.program.types[array].element.with(ty.qualifiers);
@@ -276,6 +296,8 @@ impl Checker<'_> {
                 }
             }
             Type::Function(_) => self.pointer_type(ty, span),
+            // Images are in global memory, and vendors' compilers let programs say so.
+            Type::Image(_) if ty.space() == Space::Global => ty.ty.into(),
             _ if ty.space() != Space::Private => {
                 let message = format!("a parameter cannot be in the {} address space", ty.space());
                 self.invalid_type(span, message)

@@ -1,4 +1,4 @@
-//! Variables in local and constant memory.
+//! Variables in local, constant and global memory.
 
 use oclc_ir::{self as ir, GlobalData, Relocation};
 
@@ -19,6 +19,7 @@ impl Lowering<'_> {
     }
 
     fn global_id(&mut self, id: VariableId) -> ir::Global {
+        let id = self.program.defining_variable(id);
         let (variable, types) = (&self.program.variables[id], &self.program.types);
         *self.globals.entry(id).or_insert_with(|| {
             self.pending_globals.push(id);
@@ -26,10 +27,9 @@ impl Lowering<'_> {
             let layout = types.layout(variable.ty.ty);
             self.module.globals.push(GlobalData {
                 name: if name.is_empty() { "literal" } else { name }.to_string(),
-                space: if variable.ty.space() == Space::Local {
-                    Space::Local
-                } else {
-                    Space::Constant
+                space: match variable.ty.space() {
+                    Space::Private => Space::Constant,
+                    other => other,
                 },
                 size_bytes: layout.size_bytes,
                 align_bytes: types.align_bytes(variable.ty).max(layout.align_bytes),

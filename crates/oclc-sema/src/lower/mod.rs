@@ -21,7 +21,8 @@ use rustc_hash::FxHashMap;
 
 use crate::Options;
 use crate::builtin::Library;
-use crate::tree::{FunctionId, LabelId, Program, VariableId};
+use crate::link::Unit;
+use crate::tree::{FunctionId, LabelId, Program, Variable, VariableId};
 use crate::types::{Space, Type};
 pub use place::Memory;
 use place::Place;
@@ -29,12 +30,13 @@ use place::Place;
 /// Lowers one function after another into a module.
 pub struct Lowering<'a> {
     pub program: &'a Program,
+    /// This and the next belong to the unit of the current function.
     pub options: &'a Options,
     pub library: &'a Library,
     /// Builds the current function.
     pub builder: Builder,
+    pub module: Module,
     names: &'a Interner,
-    module: Module,
     functions: FxHashMap<FunctionId, FuncId>,
     globals: FxHashMap<VariableId, ir::Global>,
     /// What has an id in the module but no contents yet.
@@ -58,12 +60,8 @@ struct Frame {
     in_library: bool,
 }
 
-pub fn lower_program(
-    program: &Program,
-    names: &Interner,
-    options: &Options,
-    library: &Library,
-) -> Module {
+pub fn lower_program(program: &Program, names: &Interner, units: &[Unit]) -> Module {
+    let Some(Unit { options, library, .. }) = units.first() else { return Module::default() };
     let mut lowering = Lowering {
         program,
         options,
@@ -82,6 +80,8 @@ pub fn lower_program(
         lowering.module.kernels.push(ir::Kernel { function, signature: signature.clone() });
     }
     while let Some(function) = lowering.pending_functions.pop() {
+        let unit = &units[program.functions[function].unit];
+        (lowering.options, lowering.library) = (&unit.options, &unit.library);
         lowering.function(function);
     }
     while let Some(variable) = lowering.pending_globals.pop() {
@@ -112,6 +112,7 @@ impl Lowering<'_> {
     }
 
     fn function_id(&mut self, function: FunctionId) -> FuncId {
+        let function = self.program.defining_function(function);
         *self.functions.entry(function).or_insert_with(|| {
             self.pending_functions.push(function);
             self.module.functions.push(ir::Function::default())
@@ -146,7 +147,11 @@ impl Lowering<'_> {
     }
 
     fn parameter(&mut self, id: VariableId) {
-        let ty = self.program.variables[id].ty;
+        let Variable { ty, is_specialized, .. } = self.program.variables[id];
+        if is_specialized {
+            let index = self.builder.params.len();
+            self.builder.specialized_params.push(index);
+        }
         let lanes: Values =
             self.lane_types(ty.ty).into_iter().map(|lane| self.builder.new_param(lane)).collect();
         if ty.ty.is_aggregate() {

@@ -34,6 +34,8 @@ impl Types {
                 Type::Vector(scalar, lanes) => break format!("{scalar}{lanes}"),
                 Type::Record(id) => break self.spell_record(id, names),
                 Type::Event => break "event_t".to_string(),
+                Type::Image(image) => break format!("{} {}", image.access, image.shape),
+                Type::Sampler => break "sampler_t".to_string(),
                 Type::Atomic(scalar) => break format!("atomic_{scalar}"),
             }
         };

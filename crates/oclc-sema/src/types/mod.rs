@@ -4,6 +4,7 @@
 //! keep their parts in the [`Types`] table. A typedef name is the type that it stands for.
 
 mod display;
+mod linking;
 mod record;
 mod scalar;
 
@@ -11,6 +12,7 @@ use std::ops::Index;
 
 use cranelift_entity::PrimaryMap;
 use indexmap::IndexSet;
+use oclc_interface::ImageType;
 use oclc_ir as ir;
 pub use oclc_ir::Space;
 use rustc_hash::FxBuildHasher;
@@ -46,6 +48,10 @@ pub enum Type {
     Event,
     /// `atomic_int` and its kin, which only builtins may read and write.
     Atomic(Scalar),
+    /// The 32-bit number by which the back end knows a kernel's image.
+    Image(ImageType),
+    /// The 32 bits of a sampler's `CLK_*` flags.
+    Sampler,
 }
 
 impl Type {
@@ -107,6 +113,10 @@ impl Type {
         matches!(self, Type::Array(_) | Type::Record(_))
     }
 
+    pub fn is_image_or_sampler(self) -> bool {
+        matches!(self, Type::Image(_) | Type::Sampler)
+    }
+
     pub fn is_error(self) -> bool {
         self == Type::Error
     }
@@ -141,6 +151,11 @@ pub struct Qualified {
 impl Qualified {
     pub fn space(self) -> Space {
         self.qualifiers.space.unwrap_or(Space::Private)
+    }
+
+    /// Whether a variable of this type lives as long as the program.
+    pub fn is_static(self) -> bool {
+        matches!(self.space(), Space::Constant | Space::Global)
     }
 
     pub fn aligned_to(mut self, align_bytes: u32) -> Qualified {
@@ -268,6 +283,7 @@ impl Types {
                 natural(scalar.size_bytes() * u32::from(lanes).next_power_of_two())
             }
             Type::Pointer(_) | Type::Event => natural(8),
+            Type::Image(_) | Type::Sampler => natural(4),
             Type::Array(id) => {
                 let Array { length, element_layout, .. } = self[id];
                 let size_bytes = element_layout.size_bytes * length.unwrap_or(0);
@@ -300,6 +316,7 @@ impl Types {
             Type::Scalar(scalar) | Type::Vector(scalar, _) | Type::Atomic(scalar) => scalar.ir(),
             Type::Pointer(id) => ir::Type::Ptr(self[id].space()),
             Type::Event => ir::Type::I64,
+            Type::Image(_) | Type::Sampler => ir::Type::I32,
             Type::Array(_) | Type::Record(_) => ir::Type::Ptr(Space::Private),
             Type::Error | Type::Void | Type::Function(_) => ir::Type::Void,
         }

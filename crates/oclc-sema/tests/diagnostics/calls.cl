@@ -6,8 +6,8 @@ int unneeded(void);
 static int idle(void) { return unneeded(); }
 
 int odd(int n);
-int even(int n) { return n == 0 || odd(n - 1); } // note: 'even' calls 'odd' here
-int odd(int n) { return n != 0 && even(n - 1); } // error: recursive call to 'even'
+int even(int n) { return n == 0 || odd(n - 1); } // error: recursive call to 'odd'
+int odd(int n) { return n != 0 && even(n - 1); } // note: 'odd' calls 'even' here
 int measured(int n) { return sizeof(measured(n)) + sizeof(unneeded()); }
 
 kernel void run(global int *out, int n, float2 v)

@@ -28,7 +28,7 @@ void not_a_kernel(void)
 {
     local int tile[4]; // error: only a kernel can declare
     static int calls; // error: must be in the constant address space
-    register int fast; // error: 'register'
+    register int fast; // warning: 'register'
     void nothing; // error: incomplete type 'void'
     int unknown[]; // error: incomplete type 'int[]'
     restrict int number; // error: 'restrict' needs a pointer
