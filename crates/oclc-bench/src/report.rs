@@ -7,6 +7,10 @@ pub fn median(mut times: Vec<Duration>) -> Duration {
     times[times.len() / 2]
 }
 
+pub fn geometric_mean(ratios: &[f64]) -> f64 {
+    (ratios.iter().map(|ratio| ratio.ln()).sum::<f64>() / ratios.len() as f64).exp()
+}
+
 /// Milliseconds for each row and column, with how many times faster than the first column each
 /// other column is.
 pub struct Table {
@@ -50,8 +54,8 @@ impl Table {
 
     /// Absent if any run failed, since leaving a row out could flatter the rest.
     fn geometric_mean(&self, column: usize) -> Option<f64> {
-        let logarithms = self.rows.iter().map(|(_, times)| Some(speed_up(times, column)?.ln()));
-        Some((logarithms.sum::<Option<f64>>()? / self.rows.len() as f64).exp())
+        let ratios = self.rows.iter().map(|(_, times)| speed_up(times, column));
+        Some(geometric_mean(&ratios.collect::<Option<Vec<f64>>>()?))
     }
 }
 

@@ -1,29 +1,31 @@
 //! The benchmark's workloads run, and their checks can fail. Nothing here is timed.
 
+use oclc_bench::backend::Backend;
 use oclc_bench::backend::runtime::Runtime;
-use oclc_bench::catalog::WORKLOADS;
+use oclc_bench::catalog::ENTRIES;
 use oclc_bench::measure::{Effort, measure};
-use oclc_bench::workload::Results;
+use oclc_bench::workload::{MemoryId, Results};
 use oclc_runtime::Device;
 use oclc_runtime::interface::Addressing;
 
 const SCALE: f64 = 2e-5;
 
 #[test]
-fn every_workload_passes_its_check() {
+fn every_workload_passes_its_checks_and_would_fail_them_unrun() {
     let backend = Runtime::new(&Device::new().unwrap(), Addressing::Addresses);
-    for (name, describe) in WORKLOADS {
-        if let Err(error) = measure(&backend, &describe(SCALE), Effort::LEAST) {
-            panic!("{name}: {error:#}");
+    for entry in ENTRIES {
+        let (name, workload) = (entry.name, entry.describe(SCALE));
+        if workload.uses_images() && !backend.has_images() {
+            continue;
         }
-    }
-}
+        let (_, results) = measure(&backend, &workload, Effort::LEAST)
+            .unwrap_or_else(|error| panic!("{name}: {error:#}"));
 
-#[test]
-fn every_check_fails_if_no_kernel_ran() {
-    for (name, describe) in WORKLOADS {
-        let workload = describe(SCALE);
-        let untouched = Results(&|buffer| Ok(workload.buffers[buffer.0].clone()));
-        assert!((workload.check)(&untouched).is_err(), "{name}");
+        let checks = &workload.checks;
+        let first_contents = |id: MemoryId| (id, workload.memory[id.0].contents.clone());
+        let unrun = Results(checks.outputs().map(first_contents).collect());
+        // Reading is the one workload that changes nothing.
+        assert_eq!(checks.against_host(&unrun).is_ok(), name == "read", "{name}");
+        assert_eq!(checks.against_other(&unrun, &results).is_ok(), name == "read", "{name}");
     }
 }

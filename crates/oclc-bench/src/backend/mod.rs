@@ -3,33 +3,38 @@
 pub mod opencl;
 pub mod runtime;
 
-use std::time::Duration;
-
 use anyhow::Result;
 
-use crate::workload::{BufferId, Workload};
+use crate::workload::{Launch, MemoryId, Workload};
+
+/// A back end that has been found but not started.
+pub struct Candidate {
+    /// A short name, for a column of the report.
+    pub name: String,
+    pub device_name: String,
+    pub start: Box<dyn Fn() -> Result<Box<dyn Backend>>>,
+}
 
 pub trait Backend {
-    /// A short name, for a column of the report.
-    fn name(&self) -> &str;
+    fn has_images(&self) -> bool;
 
-    fn device_name(&self) -> &str;
-
-    /// Allocates the workload's buffers.
+    /// Allocates the workload's memory.
     fn open<'a>(&'a self, workload: &'a Workload) -> Result<Box<dyn Session + 'a>>;
 }
 
-/// One workload on one back end. Each method returns when the device has finished.
+/// One workload on one back end, with one queue that keeps its order. Only `launch` returns before
+/// its work is done.
 pub trait Session {
-    /// Gives every buffer its first contents.
-    fn reset(&mut self) -> Result<()>;
+    /// Builds the program. It comes before any launch.
+    fn build(&mut self) -> Result<()>;
 
-    /// Builds the program and sets up its launches.
-    fn build(&mut self, source: &str) -> Result<()>;
+    fn launch(&mut self, launch: &Launch) -> Result<()>;
 
-    /// Queues `iterations` rounds of the launches at once. Returns the time, by the device's
-    /// clock, from the start of the first launch to the end of the last.
-    fn run(&mut self, iterations: usize) -> Result<Duration>;
+    fn wait(&mut self) -> Result<()>;
 
-    fn read(&self, buffer: BufferId) -> Result<Vec<u8>>;
+    /// Writes all of the memory, whose size `bytes` has.
+    fn write(&mut self, id: MemoryId, bytes: &[u8]) -> Result<()>;
+
+    /// Reads all of the memory, whose size `bytes` has.
+    fn read(&mut self, id: MemoryId, bytes: &mut [u8]) -> Result<()>;
 }

@@ -1,47 +1,58 @@
 //! Runs workloads through `oclc-runtime`, in one addressing mode.
 
-use std::time::Duration;
+use std::collections::BTreeMap;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use oclc_runtime::compiler::{Options, Source, compile};
 use oclc_runtime::interface::Addressing;
-use oclc_runtime::{
-    Arg, Device, Event, Kernel, NdRange, Placement, Program, Queue, QueueOptions, RawBuffer,
-};
+use oclc_runtime::{Arg, Device, Kernel, NdRange, Placement, Program, Queue, RawBuffer};
 
-use super::{Backend, Session};
-use crate::workload::{Argument, BufferId, Launch, Workload};
+use super::{Backend, Candidate, Session};
+use crate::workload::{Argument, Launch, Memory, MemoryId, Workload};
+
+/// The default device, in each addressing mode.
+pub fn candidates() -> Vec<Result<Candidate>> {
+    let device = match Device::new() {
+        Ok(device) => device,
+        Err(error) => return vec![Err(error.into())],
+    };
+    let candidate = |addressing| {
+        let device = device.clone();
+        Ok(Candidate {
+            name: format!("oclc-runtime, {addressing}"),
+            device_name: device.info().name.clone(),
+            start: Box::new(move || Ok(Box::new(Runtime::new(&device, addressing)))),
+        })
+    };
+    vec![candidate(Addressing::Descriptors), candidate(Addressing::Addresses)]
+}
 
 pub struct Runtime {
-    name: String,
     device: Device,
     addressing: Addressing,
 }
 
 impl Runtime {
     pub fn new(device: &Device, addressing: Addressing) -> Runtime {
-        Runtime { name: format!("oclc {addressing}"), device: device.clone(), addressing }
+        Runtime { device: device.clone(), addressing }
     }
 }
 
 impl Backend for Runtime {
-    fn name(&self) -> &str {
-        &self.name
-    }
-
-    fn device_name(&self) -> &str {
-        &self.device.info().name
+    fn has_images(&self) -> bool {
+        false
     }
 
     fn open<'a>(&'a self, workload: &'a Workload) -> Result<Box<dyn Session + 'a>> {
-        let allocate =
-            |bytes: &Vec<u8>| self.device.raw_buffer(bytes.len() as u64, Placement::Device);
+        let allocate = |memory: &Memory| {
+            self.device.raw_buffer(memory.contents.len() as u64, Placement::Device)
+        };
         Ok(Box::new(RuntimeSession {
             backend: self,
             workload,
-            queue: self.device.queue_with(QueueOptions { profiling: true, ..Default::default() }),
-            buffers: workload.buffers.iter().map(allocate).collect::<Result<_, _>>()?,
-            launches: Vec::new(),
+            queue: self.device.queue(),
+            buffers: workload.memory.iter().map(allocate).collect::<Result<_, _>>()?,
+            kernels: BTreeMap::new(),
         }))
     }
 }
@@ -51,69 +62,51 @@ struct RuntimeSession<'a> {
     workload: &'a Workload,
     queue: Queue,
     buffers: Vec<RawBuffer>,
-    launches: Vec<BoundLaunch>,
-}
-
-struct BoundLaunch {
-    kernel: Kernel,
-    range: NdRange,
-    arguments: Vec<Arg>,
-}
-
-impl RuntimeSession<'_> {
-    fn bind(&self, program: &Program, launch: &Launch) -> Result<BoundLaunch> {
-        let pad = |sizes: &[usize]| [0, 1, 2].map(|d| sizes.get(d).map_or(1, |&size| size as u64));
-        let range = NdRange {
-            dimensions: launch.global_size.len() as u32,
-            global_size: pad(&launch.global_size),
-            global_offset: [0; 3],
-            local_size: launch.local_size.as_deref().map(pad),
-        };
-        let arguments = launch.arguments.iter().map(|argument| match argument {
-            Argument::Value(bytes) => Arg::bytes(bytes),
-            Argument::Buffer(id) => Arg::from(&self.buffers[id.0]),
-            Argument::Local { size_bytes } => Arg::local_bytes(*size_bytes as u64),
-        });
-        let kernel = program.kernel(launch.kernel)?;
-        Ok(BoundLaunch { kernel, range, arguments: arguments.collect() })
-    }
-
-    fn enqueue(&self, launch: &BoundLaunch) -> Result<Event> {
-        // SAFETY: A workload's kernels stay inside their buffers.
-        Ok(unsafe { self.queue.launch(&launch.kernel, launch.range, &launch.arguments) }?)
-    }
+    kernels: BTreeMap<&'static str, Kernel>,
 }
 
 impl Session for RuntimeSession<'_> {
-    fn reset(&mut self) -> Result<()> {
-        for (buffer, bytes) in self.buffers.iter().zip(&self.workload.buffers) {
-            self.queue.write_bytes(buffer, 0, bytes)?;
+    fn build(&mut self) -> Result<()> {
+        let Runtime { device, addressing } = self.backend;
+        let source = Source::new("workload.cl", self.workload.source.as_str());
+        let compiled = compile(source, &Options::default(), device.target())?;
+        let program = Program::from_compiled(device, compiled, Some(*addressing))?;
+        for name in self.workload.kernel_names() {
+            self.kernels.insert(name, program.kernel(name)?);
         }
         Ok(())
     }
 
-    fn build(&mut self, source: &str) -> Result<()> {
-        let Runtime { device, addressing, .. } = self.backend;
-        let compiled =
-            compile(Source::new("workload.cl", source), &Options::default(), device.target())?;
-        let program = Program::from_compiled(device, compiled, Some(*addressing))?;
-        let launches = self.workload.launches.iter().map(|launch| self.bind(&program, launch));
-        self.launches = launches.collect::<Result<_>>()?;
+    fn launch(&mut self, launch: &Launch) -> Result<()> {
+        let widen = |sizes: [usize; 3]| sizes.map(|size| size as u64);
+        let range = NdRange {
+            dimensions: launch.range.dimensions,
+            global_size: widen(launch.range.global_size),
+            global_offset: launch.range.offset.map_or([0; 3], widen),
+            local_size: launch.range.local_size.map(widen),
+        };
+        let arguments = launch.arguments.iter().map(|argument| match argument {
+            Argument::Value(bytes) => Arg::bytes(bytes),
+            Argument::Memory(id) => Arg::from(&self.buffers[id.0]),
+            Argument::Local { size_bytes } => Arg::local_bytes(*size_bytes as u64),
+        });
+        let arguments: Vec<Arg> = arguments.collect();
+        // SAFETY: A workload's kernels stay inside their buffers.
+        unsafe { self.queue.launch(&self.kernels[launch.kernel], range, &arguments) }?;
         Ok(())
     }
 
-    fn run(&mut self, iterations: usize) -> Result<Duration> {
-        let launches = (0..iterations).flat_map(|_| &self.launches);
-        let events = launches.map(|launch| self.enqueue(launch)).collect::<Result<Vec<Event>>>()?;
-        self.queue.finish()?;
-        let times =
-            |event: Option<&Event>| event.and_then(Event::timestamps).context("no timestamps");
-        Ok(Duration::from_nanos(times(events.last())?.ended - times(events.first())?.started))
+    fn wait(&mut self) -> Result<()> {
+        Ok(self.queue.finish()?)
     }
 
-    fn read(&self, id: BufferId) -> Result<Vec<u8>> {
-        let mut bytes = vec![0; self.workload.buffers[id.0].len()];
-        self.queue.read_bytes(&self.buffers[id.0], 0, &mut bytes)?;
-        Ok(bytes)
+    fn write(&mut self, id: MemoryId, bytes: &[u8]) -> Result<()> {
+        self.queue.write_bytes(&self.buffers[id.0], 0, bytes)?;
+        self.wait()
+    }
+
+    fn read(&mut self, id: MemoryId, bytes: &mut [u8]) -> Result<()> {
+        self.queue.read_bytes(&self.buffers[id.0], 0, bytes)?;
+        Ok(())
     }
 }
