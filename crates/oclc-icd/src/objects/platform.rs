@@ -1,0 +1,76 @@
+//! The platform and its devices, which live as long as the process.
+
+use std::sync::{LazyLock, OnceLock};
+
+use oclc_runtime::{self as runtime, Adapter, DeviceInfo, DeviceKind, DeviceOptions, log};
+use opencl_sys::*;
+
+use crate::boundary::{Object, Shared};
+use crate::error::Result;
+
+pub struct Platform {
+    /// Best first.
+    pub devices: Vec<Shared<Device>>,
+}
+
+impl Platform {
+    pub fn get() -> &'static Object<Platform> {
+        static PLATFORM: LazyLock<Shared<Platform>> = LazyLock::new(|| {
+            // The library has its own copy of `std`, so this leaves the application's hook alone.
+            std::panic::set_hook(Box::new(|panic| log(format_args!("internal error: {panic}"))));
+            let adapters = with_stack(find_adapters).inspect_err(|e| log(format_args!("{e}")));
+            let devices = adapters.unwrap_or_default().into_iter().map(Device::new);
+            Object::new(Platform { devices: devices.map(Object::new).collect() })
+        });
+        &PLATFORM
+    }
+}
+
+/// All adapters, or the one that `OCLC_DEVICE` names.
+fn find_adapters() -> runtime::Result<Vec<Adapter>> {
+    let options = DeviceOptions::default();
+    let mut adapters = Adapter::all(&options)?;
+    if std::env::var_os("OCLC_DEVICE").is_some_and(|selector| !selector.is_empty()) {
+        return Ok(vec![adapters.swap_remove(Adapter::select(&adapters, &options)?)]);
+    }
+    Ok(adapters)
+}
+
+/// Runs a compiler, ours or a driver's, on a stack as large as a main thread's. The application's
+/// thread may have far less.
+pub fn with_stack<T>(work: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(4 << 20, 8 << 20, work)
+}
+
+pub struct Device {
+    adapter: Adapter,
+    pub device_type: cl_device_type,
+    opened: OnceLock<runtime::Result<runtime::Device>>,
+}
+
+impl Device {
+    fn new(adapter: Adapter) -> Device {
+        let requested = std::env::var("OCLC_DEVICE_TYPE").unwrap_or_default().to_lowercase();
+        let device_type = match (requested.as_str(), adapter.info().kind) {
+            ("gpu", _) => CL_DEVICE_TYPE_GPU,
+            ("cpu", _) => CL_DEVICE_TYPE_CPU,
+            ("accelerator", _) | (_, DeviceKind::Other) => CL_DEVICE_TYPE_ACCELERATOR,
+            (_, DeviceKind::Cpu) => CL_DEVICE_TYPE_CPU,
+            _ => CL_DEVICE_TYPE_GPU,
+        };
+        Device { adapter, device_type, opened: OnceLock::new() }
+    }
+
+    pub fn info(&self) -> &DeviceInfo {
+        self.adapter.info()
+    }
+
+    /// Opens the device if this is the first need for that.
+    pub fn open(&self) -> Result<&runtime::Device> {
+        let open = || {
+            with_stack(|| self.adapter.open())
+                .inspect_err(|error| log(format_args!("cannot open {}: {error}", self.info().name)))
+        };
+        self.opened.get_or_init(open).as_ref().or(Err(CL_DEVICE_NOT_AVAILABLE))
+    }
+}
