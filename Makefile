@@ -1,16 +1,42 @@
 # Each target first installs what it needs and the machine lacks. ARGS goes to the program that a
 # target runs, as in `make bench-kernels ARGS='--scale 0.002 fft'`. See docs/testing.md.
 
+PREFIX ?= /usr/local
+# The one folder in which OpenCL's loader looks for platforms, whatever the prefix.
+VENDORS ?= /etc/OpenCL/vendors
+
 INSTALL = scripts/install-tools.sh
-RELEASE = target/release
+BUILT = $(or $(CARGO_TARGET_DIR),target)
+RELEASE = $(BUILT)/release
+ICD = liboclc_icd.so
 VENV = target/venv
+PYOPENCL = pyopencl-2026.1.5
 CLANG ?= $(shell command -v clang-15 || echo clang)
 
-.PHONY: build run test lint piglit bench bench-kernels portable
+.PHONY: build install uninstall deb run test test-hosts lint piglit conformance apps
+.PHONY: bench bench-kernels bench-runtime portable
 
 build:
 	$(INSTALL) build
-	cargo build --release -p oclc
+	cargo build --release -p oclc -p oclc-icd
+
+# Under sudo this installs what `make build` left, because root seldom has Rust.
+install: $(if $(SUDO_USER),,build)
+	install -D "$(RELEASE)/oclc" "$(DESTDIR)$(PREFIX)/bin/oclc"
+	install -D -m 644 "$(RELEASE)/$(ICD)" "$(DESTDIR)$(PREFIX)/lib/$(ICD)"
+	install -D -m 644 -t "$(DESTDIR)$(PREFIX)/share/doc/oclc" LICENSE-APACHE LICENSE-MIT
+	echo "$(PREFIX)/lib/$(ICD)" | install -D -m 644 /dev/stdin "$(DESTDIR)$(VENDORS)/oclc.icd"
+
+uninstall:
+	rm -f "$(DESTDIR)$(VENDORS)/oclc.icd"
+	rm -f "$(DESTDIR)$(PREFIX)/bin/oclc" "$(DESTDIR)$(PREFIX)/lib/$(ICD)"
+	rm -rf "$(DESTDIR)$(PREFIX)/share/doc/oclc"
+
+deb:
+	$(INSTALL) deb
+	rm -rf target/deb
+	$(MAKE) install PREFIX=/usr VENDORS=/etc/OpenCL/vendors DESTDIR=target/deb
+	scripts/build-deb.sh target/deb target
 
 # Compiles the FFT sample to SPIR-V with the command line, then runs that module and checks it.
 run:
@@ -20,14 +46,24 @@ run:
 	$(RELEASE)/examples/sample fft --module target/fft.spv $(ARGS)
 
 # Lavapipe's device is called llvmpipe.
-test piglit: export OCLC_DEVICE = llvmpipe
+test test-hosts piglit: export OCLC_DEVICE = llvmpipe
 
-test: lint
+test: lint test-hosts
 	$(INSTALL) test
 	cargo test --workspace --no-fail-fast -- --quiet $(ARGS)
 
+# Runs the C and Python samples through the system's OpenCL loader. With --tests, cargo chooses the
+# features that `cargo test` does, so nothing is built twice.
+test-hosts: export OCL_ICD_VENDORS = $(abspath $(BUILT))/debug/$(ICD)
+test-hosts:
+	$(INSTALL) build test host python
+	cargo build --workspace --lib --tests
+	$(CC) -O2 -Wall -Wextra -Werror samples/host/fft.c -o target/fft -lOpenCL -lm
+	target/fft samples/kernels/fft.cl
+	PYOPENCL_NO_CACHE=1 $(VENV)/bin/python samples/host/matmul.py
+
 lint:
-	$(INSTALL) build lint
+	$(INSTALL) build lint python
 	cargo fmt --all --check
 	cargo clippy --workspace --all-targets -- -D warnings
 	git ls-files -z '*.sh' .ci/run | xargs -0 shellcheck
@@ -38,23 +74,45 @@ piglit:
 	$(INSTALL) build test
 	cargo test --release -p oclc-tests --test piglit -- --suite generated_tests/cl --quiet $(ARGS)
 
+# CTS names the test_conformance folder of a built Khronos CTS.
+conformance: build
+	$(INSTALL) test host
+	python3 -m tests.conformance --icd "$(RELEASE)/$(ICD)" $(if $(CTS),--cts "$(CTS)") $(ARGS)
+
+apps: build target/$(PYOPENCL)
+	$(INSTALL) run apps python
+	$(VENV)/bin/python -m tests.apps --icd "$(RELEASE)/$(ICD)" \
+	    --pyopencl target/$(PYOPENCL)/test $(ARGS)
+
+# PyOpenCL's tests are only in its source archive.
+target/$(PYOPENCL):
+	$(INSTALL) python
+	$(VENV)/bin/pip download --quiet --no-deps --no-binary pyopencl --dest target \
+	    $(subst -,==,$(PYOPENCL))
+	tar -C target -xf $@.tar.gz
+
 bench:
 	$(INSTALL) build clang
 	cargo build --release -p oclc -p oclc-bench --bin oclc --example bench-compile
 	$(RELEASE)/examples/bench-compile --clang $(CLANG) $(ARGS) samples/kernels/*.cl
 
-bench-kernels:
+# The benchmarks see the machine's platforms, and this build in place of an installed oclc.
+bench-kernels bench-runtime:
 	$(INSTALL) build run opencl
-	cargo build --release -p oclc-bench --example bench-kernels
-	$(RELEASE)/examples/bench-kernels $(ARGS)
+	cargo build --release -p oclc-bench -p oclc-icd --lib --example $@
+	rm -rf target/vendors
+	install -D -m 644 -t target/vendors $(VENDORS)/*.icd
+	echo "$(abspath $(RELEASE))/$(ICD)" > target/vendors/oclc.icd
+	OCL_ICD_VENDORS=target/vendors/ $(RELEASE)/examples/$@ $(ARGS)
 
 # Gathers in target/portable the programs that a machine with a GPU but no Rust needs.
 portable:
 	$(INSTALL) build
 	mkdir -p target/portable
-	cargo build --release --workspace --bin oclc --example sample --example bench-kernels \
-	    --test cases --test piglit --test plain_vulkan --message-format json-render-diagnostics \
-	    > target/portable.json
+	cargo build --release --workspace --lib --bin oclc --example sample --example bench-kernels \
+	    --example bench-runtime --test cases --test piglit --test plain_vulkan \
+	    --message-format json-render-diagnostics > target/portable.json
+	strip --strip-unneeded -o target/portable/$(ICD) $(RELEASE)/$(ICD)
 	sed -n 's/.*"executable":"\([^"]*\)".*/\1/p' target/portable.json | while read -r path; do \
 	    name=$$(basename "$$path" | sed -E 's/-[0-9a-f]{16}$$//'); \
 	    strip -o "target/portable/$$name" "$$path" || exit; \

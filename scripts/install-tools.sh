@@ -5,7 +5,11 @@
 #   build   a C compiler, for linking
 #   run     the Vulkan loader, and lavapipe if there is no driver
 #   test    lavapipe, the validation layer, spirv-val and piglit
-#   lint    rustfmt, clippy, shellcheck, and ruff and mypy in target/venv
+#   host    the OpenCL loader and headers
+#   lint    rustfmt, clippy and shellcheck
+#   python  ruff, mypy, PyOpenCL and what its tests need, in target/venv
+#   apps    the applications that `make apps` runs, and PoCL
+#   deb     the tools that make a Debian package
 #   clang   the compiler that `make bench` compares with
 #   opencl  the OpenCL loader, and PoCL if there is no platform
 set -euo pipefail
@@ -13,7 +17,7 @@ cd "$(dirname "$0")/.."
 
 venv=target/venv
 # mypy needs mpmath to check the script that computes the math library's coefficients.
-python_packages=(ruff==0.17.8 mypy==2.5.0 mpmath==1.3.0)
+python_packages=(ruff==0.17.8 mypy==2.5.0 mpmath==1.3.0 pyopencl==2026.1.5 pytest mako)
 
 # Each element lists the names that one package has in different releases, best first.
 missing=()
@@ -48,10 +52,30 @@ find_missing() {
         has_command spirv-val || missing+=(spirv-tools)
         has_file '/usr/lib/*/piglit/tests/cl' || missing+=(piglit)
         ;;
+    host)
+        has_file /usr/include/CL/cl.h && has_file '/usr/lib/*/libOpenCL.so' ||
+            missing+=(ocl-icd-opencl-dev)
+        has_command python3 || missing+=(python3)
+        ;;
     lint)
         has_command shellcheck || missing+=(shellcheck)
         has_command git || missing+=(git)
+        ;;
+    python)
         python3 -c 'import ensurepip' 2>/dev/null || missing+=(python3-venv)
+        ;;
+    apps)
+        has_command clblast_test_xaxpy || missing+=(clblast-tests)
+        has_command darktable-cli || missing+=(darktable)
+        has_command ffmpeg || missing+=(ffmpeg)
+        has_command gegl || missing+=(gegl)
+        has_command hashcat || missing+=(hashcat)
+        has_command javac || missing+=(default-jdk-headless)
+        has_file /usr/share/java/lwjgl.jar || missing+=(liblwjgl-java)
+        has_file /etc/OpenCL/vendors/pocl.icd || missing+=(pocl-opencl-icd)
+        ;;
+    deb)
+        has_command dpkg-shlibdeps || missing+=(dpkg-dev)
         ;;
     clang)
         has_command clang-15 || has_command clang || missing+=("clang-15 clang")
@@ -98,6 +122,9 @@ install_packages() {
 install_linters() {
     cargo fmt --version &>/dev/null || rustup component add rustfmt
     cargo clippy --version &>/dev/null || rustup component add clippy
+}
+
+install_python_packages() {
     [[ -x $venv/bin/pip ]] || python3 -m venv "$venv"
     "$venv/bin/pip" install --quiet --disable-pip-version-check "${python_packages[@]}"
 }
@@ -110,4 +137,7 @@ if ((${#missing[@]} > 0)); then
 fi
 if [[ " $* " == *" lint "* ]]; then
     install_linters
+fi
+if [[ " $* " == *" python "* ]]; then
+    install_python_packages
 fi
