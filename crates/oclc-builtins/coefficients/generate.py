@@ -158,7 +158,9 @@ def polynomials() -> list[Polynomial]:
         ),
         odd("asin", mp.asin, 0.5, (5, 12)),
         odd("atan", mp.atan, 1, (8, 20)),
+        odd("tan", mp.tan, 0.79, (6, 14)),
         odd("sinh", mp.sinh, 1, (3, 7)),
+        odd("tanh", mp.tanh, 0.625, (5, 11)),
         Polynomial(
             "erf",
             "erf(r) / r for x = r^2",
@@ -184,6 +186,22 @@ def polynomials() -> list[Polynomial]:
             lambda x: 1 / stirling_factor(x),
             (0, 0.0625),
             both(4, 8),
+        ),
+        Polynomial(
+            "lgamma",
+            "lgamma(2 + x) / x",
+            lambda x: mp.loggamma(2 + x) / x,
+            lambda x: x / mp.loggamma(2 + x),
+            (-0.5, 0.5),
+            both(8, 18),
+        ),
+        Polynomial(
+            "lgamma_tail",
+            "a (lgamma(a) less Stirling's formula) for x = 1 / a^2",
+            lambda x: mp.log(stirling_factor(mp.sqrt(x)) / mp.sqrt(2 * mp.pi)) / mp.sqrt(x),
+            lambda x: mp.sqrt(x) / 8,
+            (0, 1 / 64),
+            both(2, 5),
         ),
     ]
 
@@ -226,6 +244,7 @@ def constants() -> str:
         *parts(["LOG10_E"], 1 / mp.ln10),
         *parts(["SQRT_HALF"], mp.sqrt(0.5)),
         *parts(["ONE_OVER_PI"], 1 / mp.pi),
+        *parts(["LOG_SQRT_TWO_PI"], mp.log(2 * mp.pi) / 2),
         "",
         "// A constant's rounding, followed by the roundings of what is left.",
         *parts(["HALF_PI", "HALF_PI_LOW", "HALF_PI_LOWEST"], mp.pi / 2),

@@ -1,21 +1,25 @@
 // Common functions.
 
-#pragma for float double
-T degrees(T x) { return x * (T)57.295779513082320877; }
+#pragma for floats
+T clamp(T x, T low, T high) { return __oclc_fmin(__oclc_fmax(x, low), high); }
 
 #pragma for float double
-T radians(T x) { return x * (T)0.017453292519943295769; }
+T degrees(T x) { return __oclc_multiply(x, 57.295779513082320877); }
 
 #pragma for float double
-T mix(T x, T y, T a) { return __ir_mad(y - x, a, x); }
+T radians(T x) { return __oclc_multiply(x, 0.017453292519943295769); }
+
+#pragma for float double
+T mix(T x, T y, T a) { return __oclc_mad(__oclc_subtract(y, x), a, x); }
 
 #pragma for floats
-T step(T edge, T x) { return x < edge ? (T)0 : (T)1; }
+T step(T edge, T x) { return __oclc_less(x, edge) ? (T)0 : (T)1; }
 
 #pragma for float double
 T smoothstep(T edge0, T edge1, T x) {
-    T t = clamp(__oclc_divide(x - edge0, edge1 - edge0), (T)0, (T)1);
-    return t * t * __ir_mad(t, -2, 3);
+    T t = __oclc_divide(__oclc_subtract(x, edge0), __oclc_subtract(edge1, edge0));
+    t = fmin(fmax(t, (T)0), (T)1);
+    return __oclc_multiply(t, t * __ir_mad(t, -2, 3));
 }
 
 // Works on the bits, so that a denormal has a sign even where comparisons flush it.

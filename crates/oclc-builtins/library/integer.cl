@@ -6,7 +6,7 @@ U abs(T x) { return x < 0 ? -x : x; }
 #pragma for integers
 U abs_diff(T x, T y) { return max(x, y) - min(x, y); }
 
-#pragma for integers floats
+#pragma for integers
 T clamp(T x, T low, T high) { return min(max(x, low), high); }
 
 #pragma for integers

@@ -23,13 +23,13 @@ int isnormal(T x) {
 int signbit(T x) { return as_I(x) < 0; }
 
 #pragma for floats
-int isgreater(T x, T y) { return x > y; }
+int isgreater(T x, T y) { return __oclc_less(y, x); }
 
 #pragma for floats
-int isgreaterequal(T x, T y) { return x >= y; }
+int isgreaterequal(T x, T y) { return __oclc_less_equal(y, x); }
 
 #pragma for floats
-int islessgreater(T x, T y) { return (x < y) | (x > y); }
+int islessgreater(T x, T y) { return __oclc_less(x, y) | __oclc_less(y, x); }
 
 #pragma for floats
 int isunordered(T x, T y) { return isnan(x) | isnan(y); }

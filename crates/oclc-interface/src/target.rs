@@ -81,6 +81,14 @@ pub enum Feature {
     ExactDivideSqrt64,
     /// Probed: the driver does not fold `x * 0.0` or `x + 0.0`.
     ExactZeroOperands,
+    /// Probed: double arithmetic keeps subnormal operands and results.
+    KeepsDenormals64,
+    /// Probed: float division is within 2.5 ULP for divisors above 2^126 too.
+    FullRangeDivide32,
+    /// Probed: the float square root is within 2 ULP.
+    AccurateSqrt32,
+    /// Probed: the float `Exp2` is within 2.5 ULP, and within 1.7 ULP for operands from 1 on.
+    AccurateExp2,
     /// The driver does not load from an address in a branch that no invocation takes. The lavapipe
     /// of Mesa 26 does, if the address is uniform.
     SkipsUntakenLoads,
@@ -99,6 +107,10 @@ impl Feature {
                 | Feature::FusedFma64
                 | Feature::ExactDivideSqrt64
                 | Feature::ExactZeroOperands
+                | Feature::KeepsDenormals64
+                | Feature::FullRangeDivide32
+                | Feature::AccurateSqrt32
+                | Feature::AccurateExp2
         )
     }
 }

@@ -1,5 +1,7 @@
 //! What the build options and the device change about the language.
 
+use oclc_interface::{Features, Target};
+
 /// A version of OpenCL C, as `-cl-std=` names it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum LanguageVersion {
@@ -16,6 +18,8 @@ pub struct Options {
     pub version: LanguageVersion,
     /// The extensions that the device has. `cl_khr_fp64` and `cl_khr_fp16` allow their types.
     pub extensions: Vec<String>,
+    /// What library code may count on. Modules must be generated for a target that has all of it.
+    pub features: Features,
     /// A pointer without an address space is generic, not private.
     pub generic_address_space: bool,
     /// `-cl-uniform-work-group-size`.
@@ -50,6 +54,7 @@ impl Default for Options {
         Options {
             version: LanguageVersion::default(),
             extensions: vec!["cl_khr_fp16".into(), "cl_khr_fp64".into()],
+            features: Target::default().features,
             generic_address_space: false,
             uniform_work_groups: false,
             single_precision_constant: false,

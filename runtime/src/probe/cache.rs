@@ -12,7 +12,7 @@ use crate::DeviceInfo;
 use crate::log::log;
 
 /// Raised whenever the probes change.
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 #[derive(Serialize, Deserialize)]
 struct Entry {

@@ -1,6 +1,7 @@
 //! The probes' shaders. Each invocation replaces a record of one buffer with its results, so the
 //! driver can fold nothing.
 
+use oclc_interface::{Feature, Target};
 use rspirv::binary::Assemble;
 use rspirv::dr::{self, Builder, Operand};
 use rspirv::spirv::{
@@ -11,6 +12,9 @@ use rspirv::spirv::{
 use crate::snippets::{StorageArray, count_trips};
 
 pub(super) const ENTRY_POINT: &str = "probe";
+
+/// The id of the entry point, which is the first that a builder gives.
+const FUNCTION: Word = 1;
 
 /// Replaces the word `n` with the number of iterations that a loop of `n` makes.
 pub(super) fn long_loop() -> Vec<u32> {
@@ -24,8 +28,9 @@ pub(super) fn long_loop() -> Vec<u32> {
     })
 }
 
-/// Replaces floats `x, y, z` of this width with `fma(x, y, z), x / y, sqrt(x)`.
-pub(super) fn arithmetic(bits: u32) -> Vec<u32> {
+/// Replaces floats `x, y, z, w` of this width with `fma(x, y, z), x / y, sqrt(x), exp2(w)`. Doubles
+/// have no `exp2`, and give `x * y` instead.
+pub(super) fn arithmetic(bits: u32, target: &Target) -> Vec<u32> {
     let mut b = start();
     if bits == 64 {
         b.capability(Capability::Float64);
@@ -33,24 +38,57 @@ pub(super) fn arithmetic(bits: u32) -> Vec<u32> {
     let glsl = b.ext_inst_import("GLSL.std.450");
     let (uint, float) = (b.type_int(32, 0), b.type_float(bits, None));
     let floats = StorageArray::declare(&mut b, 0, float, bits / 8);
+    request_float_controls(&mut b, bits, target);
     finish(b, |b, _, id| {
-        let (one, three) = (b.constant_bit32(uint, 1), b.constant_bit32(uint, 3));
-        let first = b.i_mul(uint, None, id, three)?;
-        let second = b.i_add(uint, None, first, one)?;
-        let third = b.i_add(uint, None, second, one)?;
-        let (x, y, z) = (floats.load(b, first)?, floats.load(b, second)?, floats.load(b, third)?);
+        let (one, four) = (b.constant_bit32(uint, 1), b.constant_bit32(uint, 4));
+        let mut indices = vec![b.i_mul(uint, None, id, four)?];
+        for previous in 0..3 {
+            indices.push(b.i_add(uint, None, indices[previous], one)?);
+        }
+        let mut load = |column: usize| floats.load(b, indices[column]);
+        let (x, y, z, w) = (load(0)?, load(1)?, load(2)?, load(3)?);
 
-        let operands = [x, y, z].map(Operand::IdRef);
-        let fma = b.ext_inst(float, None, glsl, GlslStd450Op::Fma as Word, operands)?;
-        let quotient = b.f_div(float, None, x, y)?;
-        let root =
-            b.ext_inst(float, None, glsl, GlslStd450Op::Sqrt as Word, [Operand::IdRef(x)])?;
-        for (index, result) in [(first, fma), (second, quotient), (third, root)] {
+        let extended = |b: &mut Builder, op: GlslStd450Op, operands: &[Word]| {
+            b.ext_inst(float, None, glsl, op as Word, operands.iter().copied().map(Operand::IdRef))
+        };
+        let results = [
+            extended(b, GlslStd450Op::Fma, &[x, y, z])?,
+            b.f_div(float, None, x, y)?,
+            extended(b, GlslStd450Op::Sqrt, &[x])?,
+            match bits {
+                32 => extended(b, GlslStd450Op::Exp2, &[w])?,
+                _ => b.f_mul(float, None, x, y)?,
+            },
+        ];
+        for (index, result) in indices.into_iter().zip(results) {
             b.decorate(result, Decoration::NoContraction, []);
             floats.store(b, index, result)?;
         }
         Ok(())
     })
+}
+
+/// Gives the shader the modes that a kernel has, which may choose other instructions.
+fn request_float_controls(b: &mut Builder, bits: u32, target: &Target) {
+    let specials = (Capability::SignedZeroInfNanPreserve, ExecutionMode::SignedZeroInfNanPreserve);
+    let rounding = (Capability::RoundingModeRTE, ExecutionMode::RoundingModeRTE);
+    let denormals = (Capability::DenormPreserve, ExecutionMode::DenormPreserve);
+    let mut controls = match bits {
+        32 => vec![(Feature::PreserveSpecials32, specials), (Feature::RoundToEven32, rounding)],
+        _ => vec![
+            (Feature::PreserveSpecials64, specials),
+            (Feature::RoundToEven64, rounding),
+            (Feature::PreserveDenormals64, denormals),
+        ],
+    };
+    controls.retain(|&(feature, _)| target.has(feature));
+    if !controls.is_empty() {
+        b.extension("SPV_KHR_float_controls");
+    }
+    for (_, (capability, mode)) in controls {
+        b.capability(capability);
+        b.execution_mode(FUNCTION, mode, [bits]);
+    }
 }
 
 /// Replaces floats `x, y` with `x * 0.0, y + 0.0`.
@@ -73,6 +111,7 @@ pub(super) fn zero_operands() -> Vec<u32> {
 
 fn start() -> Builder {
     let mut b = Builder::new();
+    assert_eq!(b.id(), FUNCTION);
     b.set_version(1, 0);
     b.capability(Capability::Shader);
     b.memory_model(AddressingModel::Logical, MemoryModel::GLSL450);
@@ -91,18 +130,17 @@ fn finish(
     b.decorate(global_id, Decoration::BuiltIn, [BuiltIn::GlobalInvocationId.into()]);
     let signature = b.type_function(void, []);
 
-    let add_function = || -> Result<Word, dr::Error> {
-        let function = b.begin_function(void, None, FunctionControl::NONE, signature)?;
+    let add_function = || -> Result<(), dr::Error> {
+        b.begin_function(void, Some(FUNCTION), FunctionControl::NONE, signature)?;
         let block = b.begin_block(None)?;
         let ids = b.load(uint3, None, global_id, None, [])?;
         let id = b.composite_extract(uint, None, ids, [0])?;
         body(&mut b, block, id)?;
         b.ret()?;
-        b.end_function()?;
-        Ok(function)
+        b.end_function()
     };
-    let function = add_function().expect("the blocks are well formed");
-    b.entry_point(ExecutionModel::GLCompute, function, ENTRY_POINT, [global_id]);
-    b.execution_mode(function, ExecutionMode::LocalSize, [1, 1, 1]);
+    add_function().expect("the blocks are well formed");
+    b.entry_point(ExecutionModel::GLCompute, FUNCTION, ENTRY_POINT, [global_id]);
+    b.execution_mode(FUNCTION, ExecutionMode::LocalSize, [1, 1, 1]);
     b.module().assemble()
 }

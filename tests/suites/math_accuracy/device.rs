@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use oclc_runtime::compiler::{Source, compile};
-use oclc_runtime::interface::{Feature, LaunchFacts};
+use oclc_runtime::interface::{Feature, LaunchFacts, Target};
 use oclc_runtime::{Device, Program, args};
 
 use crate::format::Format;
@@ -24,14 +24,6 @@ kernel void evaluate(global const T *xs, global const T *ys, global const T *zs,
     int n = ns[i], integer;
     results[i] = (CALL);
 }";
-
-/// What a module that must run on any device cannot count on.
-const UNPORTABLE: [Feature; 4] = [
-    Feature::FusedFma32,
-    Feature::FusedFma64,
-    Feature::ExactDivideSqrt64,
-    Feature::PreserveDenormals64,
-];
 
 pub fn supports(device: &Device, format: Format) -> bool {
     match format {
@@ -77,11 +69,13 @@ fn build(device: &Device, function: &Function, format: Format) -> Result<Program
     let text = KERNEL.replace("CALL", function.call);
 
     let mut target = device.target().clone();
+    if function.portable {
+        target.features.retain(|&feature| Target::default().has(feature));
+    }
     let compiled = compile(Source::new("evaluate.cl", &text), &options, &target)?;
     if !function.portable {
         return Ok(Program::from_compiled(device, compiled, None)?);
     }
-    target.features.retain(|feature| !UNPORTABLE.contains(feature));
     let module = compiled.generate(&target, None, &LaunchFacts::default())?;
     Ok(Program::from_spirv(device, bytemuck::cast_slice(&module.words))?)
 }

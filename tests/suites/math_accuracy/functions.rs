@@ -28,8 +28,6 @@ pub struct Function {
     pub any_zero_sign: bool,
     /// It compares its operands and returns one, even a subnormal that it took for zero.
     pub picks_operand: bool,
-    /// Subnormal doubles are flushed if the device's arithmetic flushes them.
-    pub flushes_like_device: bool,
     /// Compiled without what probing the device found, like a module that is stored on disk.
     pub portable: bool,
 }
@@ -46,7 +44,6 @@ fn function(call: &'static str, half_limit: f64, limit: f64, reference: Referenc
         gives_integer: false,
         any_zero_sign: false,
         picks_operand: false,
-        flushes_like_device: false,
         portable: false,
     }
 }
@@ -77,11 +74,7 @@ impl Function {
     }
 
     fn picking_an_operand(self) -> Function {
-        Function { any_zero_sign: true, picks_operand: true, ..self.flushing() }
-    }
-
-    fn flushing(self) -> Function {
-        Function { flushes_like_device: true, ..self }
+        Function { any_zero_sign: true, picks_operand: true, ..self }
     }
 
     fn exact_for_double(self) -> Function {
@@ -90,14 +83,32 @@ impl Function {
 }
 
 pub fn functions() -> Vec<Function> {
-    [approximate(), exact_functions(), half_prefixed(), native(), with_options(), portable()]
-        .concat()
+    let groups = [operators, approximate, exact_functions, half_prefixed, native, with_options];
+    let functions = groups.into_iter().flat_map(|group| group());
+    functions.chain(portable()).collect()
+}
+
+fn operators() -> Vec<Function> {
+    vec![
+        exact("x + y", |a| a.x + a.y).named("add"),
+        exact("x - y", |a| a.x - a.y).named("subtract"),
+        exact("x * y", |a| a.x * a.y).named("multiply"),
+        // The product is exact, so it does not matter whether it is fused.
+        exact("x * (T)2 + z", |a| a.x * 2.0 + a.z)
+            .named("contracted")
+            .within(|a| a.x.abs() < a.format.max() / 2.0),
+        integer("less", "x < y", |a| (a.x < a.y).into()),
+        integer("greater_or_equal", "x >= y", |a| (a.x >= a.y).into()),
+        integer("equal", "x == y", |a| (a.x == a.y).into()),
+        integer("unequal", "x != y", |a| (a.x != a.y).into()),
+        integer("not", "!x", |a| (a.x == 0.0).into()),
+    ]
 }
 
 fn approximate() -> Vec<Function> {
     vec![
-        function("x / y", 1.0, 2.5, |a| a.x / a.y).named("divide").exact_for_double().flushing(),
-        function("sqrt(x)", 1.5, 3.0, |a| a.x.sqrt()).exact_for_double().flushing(),
+        function("x / y", 1.0, 2.5, |a| a.x / a.y).named("divide").exact_for_double(),
+        function("sqrt(x)", 1.5, 3.0, |a| a.x.sqrt()).exact_for_double(),
         function("rsqrt(x)", 1.0, 2.0, |a| pxfm::f_rsqrt(a.x)),
         function("cbrt(x)", 2.0, 2.0, |a| libm::cbrt(a.x)),
         function("hypot(x, y)", 2.0, 4.0, |a| pxfm::f_hypot(a.x, a.y)),
@@ -109,8 +120,8 @@ fn approximate() -> Vec<Function> {
         function("log2(x)", 2.0, 3.0, |a| pxfm::f_log2(a.x)),
         function("log10(x)", 2.0, 3.0, |a| pxfm::f_log10(a.x)),
         function("log1p(x)", 2.0, 2.0, |a| pxfm::f_log1p(a.x)),
-        function("pow(x, y)", 4.0, 16.0, |a| pxfm::f_pow(a.x, a.y)).flushing(),
-        function("pown(x, n)", 4.0, 16.0, |a| pxfm::f_pow(a.x, a.n.into())).flushing(),
+        function("pow(x, y)", 4.0, 16.0, |a| pxfm::f_pow(a.x, a.y)),
+        function("pown(x, n)", 4.0, 16.0, |a| pxfm::f_pow(a.x, a.n.into())),
         function("powr(x, y)", 4.0, 16.0, |a| reference::powr(a.x, a.y)),
         function("rootn(x, n)", 4.0, 16.0, |a| reference::rootn(a.x, a.n)),
         function("sin(x)", 2.0, 4.0, |a| pxfm::f_sin(a.x)),
@@ -118,33 +129,30 @@ fn approximate() -> Vec<Function> {
         function("tan(x)", 2.5, 5.0, |a| pxfm::f_tan(a.x)),
         function("sincos(x, &second)", 2.0, 4.0, |a| pxfm::f_sin(a.x)),
         function("sincos(x, &second), second", 2.0, 4.0, |a| pxfm::f_cos(a.x)).named("sincos_cos"),
-        function("sinpi(x)", 2.0, 4.0, |a| reference::sinpi(a.x)).flushing(),
+        function("sinpi(x)", 2.0, 4.0, |a| reference::sinpi(a.x)),
         function("cospi(x)", 2.0, 4.0, |a| reference::cospi(a.x)),
-        function("tanpi(x)", 2.0, 6.0, |a| reference::tanpi(a.x)).flushing(),
+        function("tanpi(x)", 2.0, 6.0, |a| reference::tanpi(a.x)),
         function("asin(x)", 2.0, 4.0, |a| pxfm::f_asin(a.x)),
         function("acos(x)", 2.0, 4.0, |a| pxfm::f_acos(a.x)),
         function("atan(x)", 2.0, 5.0, |a| pxfm::f_atan(a.x)),
-        function("atan2(x, y)", 2.0, 6.0, |a| pxfm::f_atan2(a.x, a.y)).flushing(),
-        function("asinpi(x)", 2.0, 5.0, |a| pxfm::f_asinpi(a.x)).flushing(),
+        function("atan2(x, y)", 2.0, 6.0, |a| pxfm::f_atan2(a.x, a.y)),
+        function("asinpi(x)", 2.0, 5.0, |a| pxfm::f_asinpi(a.x)),
         function("acospi(x)", 2.0, 5.0, |a| pxfm::f_acospi(a.x)),
-        function("atanpi(x)", 2.0, 5.0, |a| pxfm::f_atanpi(a.x)).flushing(),
-        function("atan2pi(x, y)", 2.0, 6.0, |a| pxfm::f_atan2pi(a.x, a.y)).flushing(),
+        function("atanpi(x)", 2.0, 5.0, |a| pxfm::f_atanpi(a.x)),
+        function("atan2pi(x, y)", 2.0, 6.0, |a| pxfm::f_atan2pi(a.x, a.y)),
         function("sinh(x)", 2.0, 4.0, |a| pxfm::f_sinh(a.x)),
         function("cosh(x)", 2.0, 4.0, |a| pxfm::f_cosh(a.x)),
         function("tanh(x)", 2.0, 5.0, |a| pxfm::f_tanh(a.x)),
         function("asinh(x)", 2.0, 4.0, |a| pxfm::f_asinh(a.x)),
         function("acosh(x)", 2.0, 4.0, |a| pxfm::f_acosh(a.x)),
         function("atanh(x)", 2.0, 5.0, |a| pxfm::f_atanh(a.x)),
-        function("erf(x)", 4.0, 16.0, |a| pxfm::f_erf(a.x)).flushing(),
+        function("erf(x)", 4.0, 16.0, |a| pxfm::f_erf(a.x)),
         function("erfc(x)", 4.0, 16.0, |a| pxfm::f_erfc(a.x)),
-        function("tgamma(x)", 4.0, 16.0, |a| pxfm::f_tgamma(a.x)).flushing(),
+        function("tgamma(x)", 4.0, 16.0, |a| pxfm::f_tgamma(a.x)),
         // OpenCL sets no limit for lgamma. This one holds away from its negative zeros.
         function("lgamma(x)", 4.0, 32.0, |a| pxfm::f_lgamma(a.x))
-            .within(|a| !(-20.0..-2.0).contains(&a.x))
-            .flushing(),
-        function("lgamma_r(x, &integer)", 4.0, 32.0, |a| pxfm::f_lgamma(a.x))
-            .within(|a| a.x > 0.0)
-            .flushing(),
+            .within(|a| !(-20.0..-2.0).contains(&a.x)),
+        function("lgamma_r(x, &integer)", 4.0, 32.0, |a| pxfm::f_lgamma(a.x)).within(|a| a.x > 0.0),
     ]
 }
 
@@ -157,10 +165,10 @@ fn exact_functions() -> Vec<Function> {
         exact("trunc(x)", |a| a.x.trunc()),
         exact("fabs(x)", |a| a.x.abs()),
         exact("copysign(x, y)", |a| a.x.copysign(a.y)).within(|a| !a.y.is_nan()),
-        exact("fdim(x, y)", |a| libm::fdim(a.x, a.y)).flushing(),
-        exact("fma(x, y, z)", reference::fma).flushing(),
+        exact("fdim(x, y)", |a| libm::fdim(a.x, a.y)),
+        exact("fma(x, y, z)", reference::fma),
         // `mad` may round once or twice, which agree when the product is exact.
-        exact("mad(x, (T)-1, z)", |a| a.z - a.x).flushing(),
+        exact("mad(x, (T)-1, z)", |a| a.z - a.x),
         exact("fmax(x, y)", |a| a.x.max(a.y)).picking_an_operand(),
         exact("fmin(x, y)", |a| a.x.min(a.y)).picking_an_operand(),
         exact("maxmag(x, y)", |a| reference::maxmag(a.x, a.y)).picking_an_operand(),
@@ -263,12 +271,15 @@ fn with_options() -> Vec<Function> {
     [correctly_rounded.as_slice(), &relaxed.map(with("-cl-fast-relaxed-math"))].concat()
 }
 
-/// The software that stands in for a fused `fma` and for exact division and square roots.
+/// The software that stands in for what a probe may find in the hardware.
 fn portable() -> Vec<Function> {
     let functions = [
         function("x / y", 1.0, 2.5, |a| a.x / a.y).named("portable_divide").exact_for_double(),
         function("sqrt(x)", 1.5, 3.0, |a| a.x.sqrt()).named("portable_sqrt").exact_for_double(),
+        exact("x * y", |a| a.x * a.y).named("portable_multiply"),
         exact("fma(x, y, z)", reference::fma).named("portable_fma"),
+        function("exp(x)", 2.0, 3.0, |a| pxfm::f_exp(a.x)).named("portable_exp"),
+        function("sinh(x)", 2.0, 4.0, |a| pxfm::f_sinh(a.x)).named("portable_sinh"),
         exact("fmod(x, y)", |a| a.x % a.y).named("portable_fmod"),
         exact("ldexp(x, n)", |a| libm::ldexp(a.x, a.n)).named("portable_ldexp"),
         function("log(x)", 2.0, 3.0, |a| pxfm::f_log(a.x)).named("portable_log"),

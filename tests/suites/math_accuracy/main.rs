@@ -29,7 +29,6 @@ struct Suite {
     device: Device,
     /// One list for each [`Format`].
     operands: [Vec<Operands>; 3],
-    flushes_doubles: bool,
 }
 
 /// For each function and [`Format`], the worst error in ULP.
@@ -66,29 +65,19 @@ impl Suite {
             Err(_) => DEFAULT_SAMPLES,
         };
         let device = Device::new()?;
-        let flushes_doubles = device::supports(&device, Format::Double) && flushes(&device)?;
         let operands = Format::ALL.map(|format| operands::operands(format, samples));
-        Ok(Suite { device, operands, flushes_doubles })
+        Ok(Suite { device, operands })
     }
 
     fn check(&self, function: &Function, format: Format, limit: f64) -> Result<()> {
         let operands = &self.operands[format as usize];
         let results = device::evaluate(&self.device, function, format, operands)?;
         // OpenCL requires subnormal numbers only of doubles.
-        let may_flush =
-            format != Format::Double || (self.flushes_doubles && function.flushes_like_device);
+        let may_flush = format != Format::Double;
         let worst = judge::worst_error(function, limit, may_flush, operands, &results)?;
         worst_errors().entry(function.name).or_default()[format as usize] = Some(worst);
         Ok(())
     }
-}
-
-/// Whether the device's own arithmetic flushes subnormal doubles.
-fn flushes(device: &Device) -> Result<bool> {
-    let format = Format::Double;
-    let operands = Operands { x: format.min_normal(), y: 0.5, format, ..Operands::default() };
-    let product = functions::exact("x * y", |a| a.x * a.y);
-    Ok(device::evaluate(device, &product, format, &[operands])? == [0.0])
 }
 
 fn print_worst_errors(device: &Device) {

@@ -80,7 +80,7 @@ fn random_operands(format: Format, rng: &mut Rng) -> Operands {
 
 fn random_value(format: Format, rng: &mut Rng) -> f64 {
     let precision = format.mantissa_bits();
-    let magnitude = match rng.u8(..10) {
+    let magnitude = match rng.u8(..11) {
         0 | 1 => spread(rng, format.max_exponent() + precision),
         2 => spread(rng, precision),
         3 => between(rng, 0.0, 1.0),
@@ -89,6 +89,7 @@ fn random_value(format: Format, rng: &mut Rng) -> f64 {
         6 => between(rng, 0.0, 1.2 * f64::from(format.max_exponent())),
         7 => 1.0 + libm::ldexp(between(rng, -1.0, 1.0), -rng.i32(0..precision)),
         8 => spread(rng, precision).round() * FRAC_PI_2,
+        9 => format.min_normal() * spread(rng, precision),
         // Few bits make exact results and ties likely.
         _ => libm::ldexp(f64::from(rng.u32(..2 << (precision / 2))), -rng.i32(0..precision)),
     };

@@ -1,53 +1,76 @@
 // Signs, exponents and neighbours. These functions are exact, and those that could meet a
-// subnormal double work on its bits, because some devices flush it in arithmetic.
+// subnormal number work on its bits, because some devices flush it in arithmetic.
 
 #define IS_FLOAT (sizeof(T) == 4)
 #define IS_RELAXED (__FAST_RELAXED_MATH && IS_FLOAT)
 #define ONE_BITS ((U)((U)EXPONENT_BIAS << MANTISSA_BITS))
 #define T_EPSILON ((T)(sizeof(T) == 2 ? 0x1p-10f : IS_FLOAT ? 0x1p-23f : 0x1p-52f))
+#define MIN_NORMAL ((T)(IS_FLOAT ? 0x1p-126 : 0x1p-1022))
 
 // Adding this rounds a small number to an integer, and leaves that in the sum's low bits.
 #define ROUNDER ((T)(IS_FLOAT ? 0x1.8p23f : 0x1.8p52f))
 
-// OpenCL requires subnormal doubles, and this device does not promise them.
-#define NEEDS_SOFT_SUBNORMALS (sizeof(T) == 8 && !__DENORMS_ARE_ZERO && !KEEPS_SUBNORMAL_DOUBLES)
-#define KEEPS_SUBNORMAL_DOUBLES __has_feature_preserve_denormals64()
+// A GPU's integers have 32 bits, so common paths look only at the word with the exponent.
+#define LOW_WORD_BITS (IS_FLOAT ? 0 : 32)
+#define EXPONENT_SHIFT (IS_FLOAT ? 23 : 20)
 
-// 2^n for the exponent of a normal number. The next exponent gives infinity.
 #pragma for float double
-T __power_of_two(int n) { return as_T((U)(n + EXPONENT_BIAS) << MANTISSA_BITS); }
+uint __high_word(T x) { return as_U(x) >> LOW_WORD_BITS; }
 
-// x, negated if the sign bit of `sign` is set.
+// x 2^n, where both that and x are normal.
 #pragma for float double
-T __flip_sign(T x, U sign) { return as_T(as_U(x) ^ (sign & SIGN_BIT)); }
+T __add_exponent(T x, int n) {
+    uint high = __high_word(x) + (n << EXPONENT_SHIFT);
+    return as_T((U)high << LOW_WORD_BITS | (IS_FLOAT ? 0 : (uint)as_U(x)));
+}
+
+// The exponent of a normal number.
+#pragma for float double
+int __exponent(T x) { return (__high_word(x) << 1 >> (EXPONENT_SHIFT + 1)) - EXPONENT_BIAS; }
+
+// |x| < limit, for a limit of few bits. A double's high word is ordered like a float.
+#pragma for float double
+bool __is_below(T x, T limit) {
+    return fabs(as_float(__high_word(x))) < as_float(__high_word(limit));
+}
+
+// low <= x < high, for positive bounds of few bits.
+#pragma for float double
+bool __is_between(T x, T low, T high) {
+    return __high_word(x) - __high_word(low) < __high_word(high) - __high_word(low);
+}
+
+// Whether x is positive, and so far inside the range of floats that its rounding errors are too.
+#pragma for float double
+bool __is_moderate(T x) { return __is_between(x, 0x1p-100f, 0x1p100f); }
+
+#pragma for float double
+bool __is_normal(T x) { return (uint)(__exponent(x) + EXPONENT_BIAS - 1) < 2 * EXPONENT_BIAS; }
 
 // Whether x is neither zero, infinite nor NaN.
 #pragma for float double
 bool __is_ordinary(T x) { return (as_U(x) & ~SIGN_BIT) - 1 < INFINITY_BITS - 1; }
 
-// Replaces a subnormal double by a tiny normal one, for callers to which only its sign matters.
+// 2^n for the exponent of a normal number. The next exponent gives infinity.
 #pragma for float double
-T __unflushable(T x) {
-    if (NEEDS_SOFT_SUBNORMALS && (as_U(x) & ~SIGN_BIT) - 1 < MIN_NORMAL_BITS)
-        return as_T(as_U(x) | MIN_NORMAL_BITS);
-    return x;
+T __power_of_two(int n) {
+    return as_T((U)(uint)((n + EXPONENT_BIAS) << EXPONENT_SHIFT) << LOW_WORD_BITS);
 }
+
+// x, negated if the sign bit of `sign` is set.
+#pragma for float double
+T __flip_sign(T x, U sign) { return as_T(as_U(x) ^ (sign & SIGN_BIT)); }
 
 // Splits x into 2^exponent and a signed significand in [1, 2). Zero, infinity and NaN are
 // returned as they are, with the exponent 0.
 #pragma for float double
 T __significand(T x, int *exponent) {
-    U bits = as_U(x) & ~SIGN_BIT;
-    int bias = EXPONENT_BIAS;
-    if (bits < MIN_NORMAL_BITS) {
-        // The subtraction shifts the leading bit into place.
-        bits = as_U(as_T(bits | ONE_BITS) - 1);
-        bias += EXPONENT_BIAS - 1;
-    }
+    bool small = fabs(x) < MIN_NORMAL;
+    T normal = small ? __magnify(x) : x;
+    int power = __exponent(normal);
     bool ordinary = __is_ordinary(x);
-    *exponent = ordinary ? (int)(bits >> MANTISSA_BITS) - bias : 0;
-    U significand = (as_U(x) & SIGN_BIT) | ONE_BITS | (bits & (MIN_NORMAL_BITS - 1));
-    return ordinary ? as_T(significand) : x;
+    *exponent = ordinary ? power + (small ? 1 - EXPONENT_BIAS : 0) : 0;
+    return ordinary ? __add_exponent(normal, -power) : x;
 }
 
 // (x + rest) 2^n, correctly rounded even where the device flushes. x must be the rounding of
@@ -61,63 +84,45 @@ __attribute__((noinline)) T __scale_exactly(T x, T rest, int n) {
     exponent += n;
     if (exponent > -EXPONENT_BIAS)
         return significand * __power_of_two(min(exponent, EXPONENT_BIAS + 1));
-
-    // The numbers from 1 to 2 are spaced like those from 0 to the least normal number.
     int shift = max(exponent + EXPONENT_BIAS - 1, -MANTISSA_BITS - 3);
-    T fraction = fabs(significand) * __power_of_two(shift);
-    T rounded = 1 + fraction;
-    T lost = fraction - (rounded - 1);
-    if (fabs(lost) == 0.5f * T_EPSILON && lost * rest * significand > 0)
-        rounded += 2 * lost;
-    return __flip_sign(as_T(as_U(rounded) - ONE_BITS), as_U(x));
-}
-
-// x 2^n, for x near 1 and |n| under twice the largest exponent.
-#pragma for float double
-T __scale(T x, int n) {
-    int first = n >> 1;
-    T result = x * __power_of_two(first) * __power_of_two(n - first);
-    if (NEEDS_SOFT_SUBNORMALS && result == 0)
-        result = __scale_exactly(x, 0, n);
-    return result;
+    return __shrink(significand * __power_of_two(shift), rest);
 }
 
 #pragma for float double
 T ldexp(T x, int n) {
-    int limit = EXPONENT_BIAS - 1;
-    n = clamp(n, -3 * limit, 3 * limit);
-    if (NEEDS_SOFT_SUBNORMALS)
-        return __scale_exactly(x, 0, n);
-    // The largest step comes last, so that a subnormal result is rounded once.
-    int last = clamp(n, -limit, limit);
-    int middle = clamp(n - last, -limit, limit);
-    return x * __power_of_two(n - last - middle) * __power_of_two(middle) * __power_of_two(last);
+    if ((uint)(n + EXPONENT_BIAS - 1) < 2 * EXPONENT_BIAS)
+        return __oclc_multiply(x, __power_of_two(n));
+    return __scale_exactly(x, 0, clamp(n, -3 * EXPONENT_BIAS, 3 * EXPONENT_BIAS));
 }
 
 #pragma for float double
 T frexp(T x, SPACE int *exponent) {
-    int power;
-    T significand = __significand(x, &power);
-    *exponent = __is_ordinary(x) ? power + 1 : 0;
-    return 0.5f * significand;
+    int power = __exponent(x) + 1;
+    T fraction = __add_exponent(x, -power);
+    if (!__is_normal(x)) {
+        fraction = 0.5f * __significand(x, &power);
+        power += __is_ordinary(x);
+    }
+    *exponent = power;
+    return fraction;
 }
 
 #pragma for float double
 int ilogb(T x) {
-    int exponent;
-    T significand = __significand(x, &exponent);
-    if (__is_ordinary(x))
+    int exponent = __exponent(x);
+    if (__is_normal(x))
         return exponent;
-    return significand == 0 ? FP_ILOGB0 : x != x ? FP_ILOGBNAN : INT_MAX;
+    T significand = __significand(x, &exponent);
+    return __is_ordinary(x) ? exponent : significand == 0 ? FP_ILOGB0 : INT_MAX;
 }
 
 #pragma for float double
 T logb(T x) {
-    int exponent;
-    T significand = __significand(x, &exponent);
-    if (__is_ordinary(x))
+    int exponent = __exponent(x);
+    if (__is_normal(x))
         return exponent;
-    return significand == 0 ? -INFINITY : x * x;
+    T significand = __significand(x, &exponent);
+    return __is_ordinary(x) ? exponent : significand == 0 ? -INFINITY : x * x;
 }
 
 #pragma for floats
@@ -135,22 +140,31 @@ I __rank(T x) {
 
 #pragma for floats
 T nextafter(T x, T y) {
-    if (x != x || y != y)
-        return NAN;
-    I from = __rank(x);
-    I to = __rank(y);
-    if (from == to)
-        return y;
-    if (from == 0)
-        return as_T((U)((as_U(y) & SIGN_BIT) | 1));
-    return as_T((U)(as_U(x) + ((from < to) == (from > 0) ? 1 : -1)));
+    // A device that flushes subnormals compares them all as zero.
+    bool rises = x < y;
+    if (!(rises | (x > y)) || x == 0) {
+        if (isunordered(x, y))
+            return NAN;
+        if (__rank(x) == __rank(y))
+            return y;
+        if (__rank(x) == 0)
+            return copysign(as_T((U)1), y);
+        rises = __rank(x) < __rank(y);
+    }
+    return as_T((U)(as_U(x) + (rises == (as_I(x) < 0) ? -1 : 1)));
 }
 
 #pragma for float double
-T maxmag(T x, T y) { return fabs(x) > fabs(y) ? x : fabs(y) > fabs(x) ? y : fmax(x, y); }
+T maxmag(T x, T y) {
+    T a = fabs(x), b = fabs(y);
+    return __oclc_less(b, a) ? x : __oclc_less(a, b) ? y : __oclc_fmax(x, y);
+}
 
 #pragma for float double
-T minmag(T x, T y) { return fabs(x) < fabs(y) ? x : fabs(y) < fabs(x) ? y : fmin(x, y); }
+T minmag(T x, T y) {
+    T a = fabs(x), b = fabs(y);
+    return __oclc_less(a, b) ? x : __oclc_less(b, a) ? y : __oclc_fmin(x, y);
+}
 
 #pragma for float double
-T fdim(T x, T y) { return x <= y ? 0 : x - y; }
+T fdim(T x, T y) { return __oclc_less_equal(x, y) ? 0 : __oclc_subtract(x, y); }

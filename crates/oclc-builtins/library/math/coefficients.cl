@@ -7,6 +7,7 @@
 #define LOG10_E ((T)(sizeof(T) == 4 ? 0x1.bcb7b2p-2f : 0x1.bcb7b1526e50ep-2))
 #define SQRT_HALF ((T)(sizeof(T) == 4 ? 0x1.6a09e6p-1f : 0x1.6a09e667f3bcdp-1))
 #define ONE_OVER_PI ((T)(sizeof(T) == 4 ? 0x1.45f306p-2f : 0x1.45f306dc9c883p-2))
+#define LOG_SQRT_TWO_PI ((T)(sizeof(T) == 4 ? 0x1.d67f1cp-1f : 0x1.d67f1c864beb5p-1))
 
 // A constant's rounding, followed by the roundings of what is left.
 #define HALF_PI ((T)(sizeof(T) == 4 ? 0x1.921fb6p+0f : 0x1.921fb54442d18p+0))
@@ -213,6 +214,38 @@ T __atan_polynomial(T x) {
     return p;
 }
 
+// (tan(r) - r) / r^3 for x = r^2 on [0, 0.6241]. Error: 2^-25.3.
+#pragma for float
+T __tan_polynomial(T x) {
+    T p = 0x1.37732ep-7f;
+    p = __ir_mad(p, x, 0x1.7ed42cp-9f);
+    p = __ir_mad(p, x, 0x1.924598p-6f);
+    p = __ir_mad(p, x, 0x1.b54488p-5f);
+    p = __ir_mad(p, x, 0x1.112fd6p-3f);
+    p = __ir_mad(p, x, 0x1.5554d4p-2f);
+    return p;
+}
+
+// (tan(r) - r) / r^3 for x = r^2 on [0, 0.6241]. Error: 2^-55.5.
+#pragma for double
+T __tan_polynomial(T x) {
+    T p = 0x1.677892c7f5e93p-16;
+    p = __ir_mad(p, x, -0x1.8c213013316e2p-15);
+    p = __ir_mad(p, x, 0x1.897552e6784bcp-14);
+    p = __ir_mad(p, x, -0x1.0531d584c712cp-15);
+    p = __ir_mad(p, x, 0x1.2566e117d32dp-13);
+    p = __ir_mad(p, x, 0x1.cee9ce783dee8p-13);
+    p = __ir_mad(p, x, 0x1.384769f7e532p-11);
+    p = __ir_mad(p, x, 0x1.7d522efe826f1p-10);
+    p = __ir_mad(p, x, 0x1.d6d9f619e0406p-9);
+    p = __ir_mad(p, x, 0x1.226e0cefe1d98p-7);
+    p = __ir_mad(p, x, 0x1.664f49d9eedd8p-6);
+    p = __ir_mad(p, x, 0x1.ba1ba1b361521p-5);
+    p = __ir_mad(p, x, 0x1.1111111119948p-3);
+    p = __ir_mad(p, x, 0x1.55555555554ddp-2);
+    return p;
+}
+
 // (sinh(r) - r) / r^3 for x = r^2 on [0, 1]. Error: 2^-25.2.
 #pragma for float
 T __sinh_polynomial(T x) {
@@ -232,6 +265,34 @@ T __sinh_polynomial(T x) {
     p = __ir_mad(p, x, 0x1.a01a01a028995p-13);
     p = __ir_mad(p, x, 0x1.11111111110a6p-7);
     p = __ir_mad(p, x, 0x1.5555555555556p-3);
+    return p;
+}
+
+// (tanh(r) - r) / r^3 for x = r^2 on [0, 0.390625]. Error: 2^-26.5.
+#pragma for float
+T __tanh_polynomial(T x) {
+    T p = -0x1.75e298p-8f;
+    p = __ir_mad(p, x, 0x1.5226c8p-6f);
+    p = __ir_mad(p, x, -0x1.b83c6p-5f);
+    p = __ir_mad(p, x, 0x1.110728p-3f);
+    p = __ir_mad(p, x, -0x1.555532p-2f);
+    return p;
+}
+
+// (tanh(r) - r) / r^3 for x = r^2 on [0, 0.390625]. Error: 2^-56.0.
+#pragma for double
+T __tanh_polynomial(T x) {
+    T p = -0x1.0da7c11eeaa3dp-16;
+    p = __ir_mad(p, x, 0x1.43916bf268ef2p-14);
+    p = __ir_mad(p, x, -0x1.df5598b48f311p-13);
+    p = __ir_mad(p, x, 0x1.3366167fea4c9p-11);
+    p = __ir_mad(p, x, -0x1.7d68a3b45d151p-10);
+    p = __ir_mad(p, x, 0x1.d6cf281b0f995p-9);
+    p = __ir_mad(p, x, -0x1.226e162c57916p-7);
+    p = __ir_mad(p, x, 0x1.664f477adeafcp-6);
+    p = __ir_mad(p, x, -0x1.ba1ba1b506655p-5);
+    p = __ir_mad(p, x, 0x1.111111110acdp-3);
+    p = __ir_mad(p, x, -0x1.55555555554ffp-2);
     return p;
 }
 
@@ -405,5 +466,62 @@ T __stirling_polynomial(T x) {
     p = __ir_mad(p, x, 0x1.1d32d71aca53ep-7);
     p = __ir_mad(p, x, 0x1.abcc42a9d8a3dp-3);
     p = __ir_mad(p, x, 0x1.40d931ff62706p+1);
+    return p;
+}
+
+// lgamma(2 + x) / x on [-0.5, 0.5]. Error: 2^-23.3.
+#pragma for float
+T __lgamma_polynomial(T x) {
+    T p = 0x1.3d7822p-11f;
+    p = __ir_mad(p, x, -0x1.57d4ccp-10f);
+    p = __ir_mad(p, x, 0x1.7750eep-9f);
+    p = __ir_mad(p, x, -0x1.e2ca06p-8f);
+    p = __ir_mad(p, x, 0x1.513dbp-6f);
+    p = __ir_mad(p, x, -0x1.13e0fcp-4f);
+    p = __ir_mad(p, x, 0x1.4a34c8p-2f);
+    p = __ir_mad(p, x, 0x1.b0ee6p-2f);
+    return p;
+}
+
+// lgamma(2 + x) / x on [-0.5, 0.5]. Error: 2^-55.6.
+#pragma for double
+T __lgamma_polynomial(T x) {
+    T p = 0x1.3fa8e1806c0b7p-22;
+    p = __ir_mad(p, x, -0x1.37b6c822ec0ccp-21);
+    p = __ir_mad(p, x, 0x1.e3218e90f0af2p-21);
+    p = __ir_mad(p, x, -0x1.090e80d29e0b6p-19);
+    p = __ir_mad(p, x, 0x1.26d81bdc5f456p-18);
+    p = __ir_mad(p, x, -0x1.3d4b19f1d57eep-17);
+    p = __ir_mad(p, x, 0x1.57fe0d2a70833p-16);
+    p = __ir_mad(p, x, -0x1.78d910c49ea5ep-15);
+    p = __ir_mad(p, x, 0x1.a12827847523dp-14);
+    p = __ir_mad(p, x, -0x1.d3fd69d9b8c04p-13);
+    p = __ir_mad(p, x, 0x1.0b36ae81a0cf2p-11);
+    p = __ir_mad(p, x, -0x1.38ac5bfe58dddp-10);
+    p = __ir_mad(p, x, 0x1.7add6eb021f88p-9);
+    p = __ir_mad(p, x, -0x1.e404fc21d6139p-8);
+    p = __ir_mad(p, x, 0x1.51322ac7d6f98p-6);
+    p = __ir_mad(p, x, -0x1.13e001a55755ep-4);
+    p = __ir_mad(p, x, 0x1.4a34cc4a60fa8p-2);
+    p = __ir_mad(p, x, 0x1.b0ee6072093cep-2);
+    return p;
+}
+
+// a (lgamma(a) less Stirling's formula) for x = 1 / a^2 on [0, 0.015625]. Error: 2^-32.1.
+#pragma for float
+T __lgamma_tail_polynomial(T x) {
+    T p = -0x1.6a1542p-9f;
+    p = __ir_mad(p, x, 0x1.555546p-4f);
+    return p;
+}
+
+// a (lgamma(a) less Stirling's formula) for x = 1 / a^2 on [0, 0.015625]. Error: 2^-55.3.
+#pragma for double
+T __lgamma_tail_polynomial(T x) {
+    T p = 0x1.91c92c6da365fp-11;
+    p = __ir_mad(p, x, -0x1.377a2912c848cp-11);
+    p = __ir_mad(p, x, 0x1.a018f99b3cc9cp-11);
+    p = __ir_mad(p, x, -0x1.6c16c13d74005p-9);
+    p = __ir_mad(p, x, 0x1.55555555550b6p-4);
     return p;
 }

@@ -93,8 +93,11 @@ __attribute__((noinline)) T __fma_scaled(T a, T b, T c) {
 
 #pragma for float double
 T fma(T a, T b, T c) {
-    if (HAS_FUSED_FMA)
-        return __ir_fma(a, b, c);
+    if (HAS_FUSED_FMA) {
+        if (NEEDS_SOFT_SUBNORMALS && !(fabs(a * b) > TINY))
+            return __fma_scaled(a, b, c);
+        return __ir_fma(a, b, __unflushable(c));
+    }
     if (__FAST_RELAXED_MATH)
         return mad(a, b, c);
     T2 terms = __fma_terms(a, b, __unflushable(c));

@@ -3,21 +3,29 @@
 // All write the argument as 2^e (1 + f) with 1 + f between sqrt(1/2) and sqrt(2). Vulkan's own log2
 // bounds only the absolute error near 1.
 
+// The e of a positive normal number.
+#pragma for float double
+int __log_exponent(T x) { return (int)(__high_word(x) - __high_word(SQRT_HALF)) >> EXPONENT_SHIFT; }
+
+// The logarithm of what is not positive and finite.
+#pragma for float double
+T __log_of_special(T x) { return as_U(x) << 1 == 0 ? -INFINITY : x > 0 ? x : NAN; }
+
 // Gives f and e. Where the logarithm is infinite or NaN, so is e, while f stays finite.
 #pragma for float double
 T __reduce_log(T x, T *e) {
-    U bits = as_U(x);
-    T offset = 0;
-    if (bits - MIN_NORMAL_BITS >= INFINITY_BITS - MIN_NORMAL_BITS) {
-        offset = bits == INFINITY_BITS ? INFINITY : NAN;
-        offset = bits < MIN_NORMAL_BITS ? 1 - EXPONENT_BIAS : offset;
-        offset = bits << 1 == 0 ? -INFINITY : offset;
+    int exponent = __log_exponent(x);
+    T scaled = __add_exponent(x, -exponent);
+    *e = exponent;
+    if (!__is_between(x, MIN_NORMAL, INFINITY)) {
         // The subtraction shifts a subnormal's leading bit into place.
-        bits = as_U(as_T(bits | ONE_BITS) - 1);
+        T magnified = as_T(as_U(x) | ONE_BITS) - 1;
+        exponent = __log_exponent(magnified);
+        scaled = __add_exponent(magnified, -exponent);
+        bool subnormal = as_U(x) - 1 < MIN_NORMAL_BITS;
+        *e = subnormal ? exponent + 1 - EXPONENT_BIAS : __log_of_special(x);
     }
-    I exponent = (I)(bits - as_U(SQRT_HALF)) >> MANTISSA_BITS;
-    *e = offset + (int)exponent;
-    return as_T(bits - ((U)exponent << MANTISSA_BITS)) - 1;
+    return scaled - 1;
 }
 
 // log(1 + f) - f.
@@ -62,22 +70,18 @@ T log10(T x) {
 
 // log(2^doublings (1 + x)).
 #pragma for float double
-T __log1p_doubled(T x, T doublings) {
+T __log1p_doubled(T x, int doublings) {
     T sum = 1 + x;
-    T e;
-    T f = __reduce_log(sum, &e);
-    // What the sum lost changes the logarithm by lost / sum, of which a few bits suffice.
-    T correction = (float)(x - (sum - 1)) / (float)sum;
-    if (e == 0)
-        f = x;
-    if (e == 0 || !(fabs(e) <= MANTISSA_BITS))
-        correction = 0;
-    e += doublings;
-    return mad(e, LN2_HEAD, f + (__log_tail(f) + mad(e, LN2_TAIL, correction)));
+    int exponent = __log_exponent(sum);
+    // f is x 2^-e + (2^-e - 1), which keeps what the sum lost. 2^-e alone might be subnormal.
+    T f = __add_exponent(x, -exponent) + mad(__power_of_two(2 - exponent), (T)0.25f, (T)-1);
+    T e = exponent + doublings;
+    T result = mad(e, LN2_HEAD, f + mad(e, LN2_TAIL, __log_tail(f)));
+    return __is_between(sum, MIN_NORMAL, INFINITY) ? result : __log_of_special(sum);
 }
 
 #pragma for float double
-T log1p(T x) { return fabs(x) < 0.25f * T_EPSILON ? x : __log1p_doubled(x, 0); }
+T log1p(T x) { return __is_below(x, 0.25f * T_EPSILON) ? x : __log1p_doubled(x, 0); }
 
 // From here on, asinh(x) and acosh(x) are log(2 (1 + x)) to the last bit.
 #define HYPERBOLIC_LIMIT (4 / T_EPSILON)
@@ -85,26 +89,26 @@ T log1p(T x) { return fabs(x) < 0.25f * T_EPSILON ? x : __log1p_doubled(x, 0); }
 #pragma for float double
 T asinh(T x) {
     T a = fabs(x);
-    bool large = a > HYPERBOLIC_LIMIT;
+    bool large = !__is_below(a, HYPERBOLIC_LIMIT);
     // a + sqrt(a^2 + 1) - 1, without the cancellation.
-    T excess = mad(a, __quotient(a, 1 + sqrt(mad(a, a, (T)1))), a);
-    T result = __log1p_doubled(large ? a : excess, large ? 1 : 0);
-    return a < T_EPSILON ? x : copysign(result, x);
+    T excess = mad(a * a, __reciprocal(1 + __close_sqrt(mad(a, a, (T)1))), a);
+    T result = __log1p_doubled(large ? a : excess, large);
+    return NEEDS_SOFT_SUBNORMALS && a < T_EPSILON ? x : copysign(result, x);
 }
 
 #pragma for float double
 T acosh(T x) {
-    bool large = x > HYPERBOLIC_LIMIT;
+    bool large = !__is_below(x, HYPERBOLIC_LIMIT);
     T above_one = x - 1;
-    T excess = above_one + sqrt(mad(above_one, above_one, 2 * above_one));
-    return x < 1 ? NAN : __log1p_doubled(large ? x : excess, large ? 1 : 0);
+    T excess = above_one + __close_sqrt(mad(above_one, above_one, 2 * above_one));
+    T result = __log1p_doubled(large ? x : excess, large);
+    return x < 1 ? NAN : result;
 }
 
 #pragma for float double
 T atanh(T x) {
     T a = fabs(x);
-    T result = 0.5f * __log1p_doubled(__quotient(2 * a, 1 - a), 0);
-    if (a >= 1)
-        result = a == 1 ? INFINITY : NAN;
-    return a < T_EPSILON ? x : copysign(result, x);
+    if (!__is_between(a, T_EPSILON, 1))
+        return a < 1 ? x : a == 1 ? x * INFINITY : NAN;
+    return copysign(0.5f * __log1p_doubled(__quotient(2 * a, 1 - a), 0), x);
 }

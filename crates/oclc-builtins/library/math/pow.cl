@@ -48,16 +48,17 @@ T powr(T x, T y) {
 T pow(T x, T y) {
     // This is the commonest power, and mostly a constant that leaves only the product.
     if (y == 2)
-        return x * x;
-    // Every power from the cap on is an even integer that overflows or underflows, or leaves 1.
-    y = __limit(__unflushable(y), 0x1p100f);
+        return __oclc_multiply(x, x);
     T result = powr(fabs(x), y);
-    bool integer = trunc(y) == y;
-    if (integer && trunc(0.5f * y) != 0.5f * y)
-        result = __flip_sign(result, as_U(x));
-    if (!integer && as_I(x) < 0 && __is_ordinary(x))
-        result = NAN;
-    return x == 1 || y == 0 ? 1 : result;
+    if ((as_I(x) >= 0) & (result == result))
+        return result;
+
+    y = __unflushable(y);
+    if (x == 1 || y == 0 || (x == -1 && fabs(y) == INFINITY))
+        return 1;
+    if (trunc(y) != y)
+        return __is_ordinary(x) ? NAN : result;
+    return trunc(0.5f * y) != 0.5f * y ? -result : result;
 }
 
 // |x|^y for a wide y, with the sign of x if n is odd.
@@ -77,15 +78,15 @@ T __signed_power(T x, T2 y, int n) {
 #pragma for float double
 T pown(T x, int n) {
     if (n == 2)
-        return x * x;
+        return __oclc_multiply(x, x);
     // A float cannot hold every n, but it holds both of these parts.
-    T2 y = __ordered_sum((T)(n & ~255), (T)(n & 255));
+    T2 y = IS_FLOAT ? __ordered_sum((T)(n & ~255), (T)(n & 255)) : (T2)(n, 0);
     return n == 0 ? 1 : __signed_power(x, y, n);
 }
 
 #pragma for float double
 T rootn(T x, int n) {
-    T reciprocal = __quotient((T)1, (T)n);
+    T reciprocal = __reciprocal((T)n);
     T2 y = (T2)(reciprocal, __fused_mad(-reciprocal, (T)n, 1) * reciprocal);
     bool negative = as_U(x) > SIGN_BIT;
     return n == 0 || (negative && (n & 1) == 0) ? NAN : __signed_power(x, y, n);

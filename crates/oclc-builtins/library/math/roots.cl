@@ -5,20 +5,26 @@
 
 #define HAS_EXACT_DIVIDE_SQRT (sizeof(T) == 8 && __has_feature_exact_divide_sqrt64())
 
+// The next three functions take a divisor well inside the range of floats.
+
 // 1 / x to the device's precision for a float, and to 40 bits for a double.
 #pragma for float double
 T __rough_reciprocal(T x) {
-    T estimate = 1 / x;
-    if (IS_FLOAT || HAS_EXACT_DIVIDE_SQRT)
-        return estimate;
-    return mad(mad(-x, estimate, (T)1), estimate, estimate);
+    T estimate = 1 / (float)x;
+    return IS_FLOAT ? estimate : mad(mad(-x, estimate, (T)1), estimate, estimate);
 }
 
-// x / y to about an ULP, for a finite x and a y that is far from zero and infinity.
+// 1 / x to the device's precision for a float, and to about an ULP for a double.
+#pragma for float double
+T __reciprocal(T x) {
+    T estimate = 1 / (float)x;
+    T error = mad(-x, estimate, (T)1);
+    return IS_FLOAT ? estimate : mad(mad(error, error, error), estimate, estimate);
+}
+
+// x / y to about an ULP, for a finite x.
 #pragma for float double
 T __quotient(T x, T y) {
-    if (HAS_EXACT_DIVIDE_SQRT)
-        return x / y;
     T reciprocal = __rough_reciprocal(y);
     T estimate = x * reciprocal;
     return mad(mad(-estimate, y, x), reciprocal, estimate);
@@ -51,6 +57,8 @@ __attribute__((noinline)) T __divide_exactly(T x, T y) {
 // x / y to 2.5 ULP for any y. The scaling folds away when y is a constant.
 #pragma for float
 T __divide_float(T x, T y) {
+    if (__has_feature_full_range_divide32())
+        return x / y;
     T scale = fabs(y) > 0x1p126f ? 0.25f : 1;
     return x / (y * scale) * scale;
 }
@@ -65,13 +73,31 @@ T __oclc_divide(T x, T y) {
     return IS_RELAXED ? x / y : __divide_float(x, y);
 }
 
+// Flushing an operand or the quotient leaves zero, infinity or NaN.
 #pragma for double
-T __oclc_divide(T x, T y) { return HAS_EXACT_DIVIDE_SQRT ? x / y : __divide_exactly(x, y); }
+T __oclc_divide(T x, T y) {
+    if (HAS_EXACT_DIVIDE_SQRT && (!NEEDS_SOFT_SUBNORMALS || __is_normal(x / y)))
+        return x / y;
+    return __divide_exactly(x, y);
+}
 
-// 1 / sqrt(x) for a positive normal x. One step of third order triples the device's bits.
+#pragma for float
+T __rough_reciprocal_root(T x) { return __ir_inversesqrt(x); }
+
+// The difference between the exponent fields of a double and a float, in a high word.
+#define EXPONENT_GAP ((1023 - 127) << 20)
+
+// 19 bits. Moving the high word's bits is cheaper for a GPU than converting.
+#pragma for double
+T __rough_reciprocal_root(T x) {
+    float estimate = __ir_inversesqrt(as_float((__high_word(x) - EXPONENT_GAP) << 3));
+    return as_T((U)((as_uint(estimate) >> 3) + EXPONENT_GAP) << 32);
+}
+
+// 1 / sqrt(x) for a moderate x. One step of third order triples the bits.
 #pragma for float double
 T __reciprocal_root(T x) {
-    T estimate = __ir_inversesqrt(x);
+    T estimate = __rough_reciprocal_root(x);
     T error = mad(-x * estimate, estimate, (T)1);
     return mad(estimate * error, mad(error, (T)0.375f, (T)0.5f), estimate);
 }
@@ -107,25 +133,41 @@ T sqrt(T x) { return (T)__ir_sqrt((float)x); }
 T sqrt(T x) {
     if (__CORRECTLY_ROUNDED_DIVIDE_SQRT)
         return __sqrt_exactly(x);
-    if (IS_RELAXED)
+    if (IS_RELAXED || __has_feature_accurate_sqrt32())
         return __ir_sqrt(x);
     // One step of Newton's method, in a form that cannot underflow.
     T reciprocal = __ir_inversesqrt(x);
     T root = x * reciprocal;
     root = mad(root, __fused_mad(-root, 0.5f * reciprocal, 0.5f), root);
-    // Doubling keeps zero and infinity, and flushes a subnormal that the device took for zero.
-    return fabs(reciprocal) == INFINITY || x == INFINITY ? x + x : root;
+    // The product keeps zero and infinity, and flushes a subnormal that the device took for zero.
+    return (fabs(x) < FLT_MIN) | (x == INFINITY) ? x * FLT_MIN : root;
 }
 
 #pragma for double
-T sqrt(T x) { return HAS_EXACT_DIVIDE_SQRT ? __ir_sqrt(x) : __sqrt_exactly(x); }
+T sqrt(T x) {
+    if (!HAS_EXACT_DIVIDE_SQRT)
+        return __sqrt_exactly(x);
+    bool small = NEEDS_SOFT_SUBNORMALS && fabs(x) < MIN_NORMAL;
+    return __ir_sqrt(small ? __magnify(x) : x) * (small ? 0x1p-511 : 1);
+}
+
+// sqrt(x) to about half an ULP, for an x that is zero, negative or at least 2^-30.
+#pragma for float
+T __close_sqrt(T x) {
+    T reciprocal = __ir_inversesqrt(x + 0x1p-100f);
+    T root = x * reciprocal;
+    return mad(mad(-root, root, x), 0.5f * reciprocal, root);
+}
+
+#pragma for double
+T __close_sqrt(T x) { return HAS_EXACT_DIVIDE_SQRT ? __ir_sqrt(x) : __sqrt_exactly(x); }
 
 #pragma for float
 T rsqrt(T x) { return __ir_inversesqrt(x); }
 
 #pragma for double
 T rsqrt(T x) {
-    if (as_U(x) - MIN_NORMAL_BITS < INFINITY_BITS - MIN_NORMAL_BITS)
+    if (__is_moderate(x))
         return __reciprocal_root(x);
     int exponent;
     T square = __significand(x, &exponent);
@@ -136,35 +178,34 @@ T rsqrt(T x) {
     return __reciprocal_root(exponent & 1 ? 2 * square : square) * __power_of_two(-(exponent >> 1));
 }
 
+// The cube root of a moderate number. The device gives 15 bits, and each step of Newton's method
+// with a fixed slope about as many again.
+#pragma for float double
+T __cube_root(T x) {
+    float estimate = __ir_exp2(__ir_log2((float)x) * (-2.0f / 3));
+    T root = x * estimate;
+    T slope = estimate * (T)(1.0 / 3);
+    for (int step = 0; step < (IS_FLOAT ? 1 : 3); step++)
+        root = mad(mad(-root * root, root, x), slope, root);
+    return root;
+}
+
 #pragma for float double
 T cbrt(T x) {
+    if (__is_moderate(fabs(x)))
+        return copysign(__cube_root(fabs(x)), x);
+    if (!__is_ordinary(x))
+        return x;
     int exponent;
     T significand = fabs(__significand(x, &exponent));
     // Division rounds down only while the dividend is positive.
     int third = (int)((uint)(exponent + 3 * EXPONENT_BIAS) / 3) - EXPONENT_BIAS;
-    T cube = significand * __power_of_two(exponent - 3 * third);
-
-    // The device gives 20 bits, and each step of Newton's method about as many again.
-    float logarithm = __ir_log2((float)cube) * (1.0f / 3);
-    T root = __ir_exp2(logarithm);
-    T slope = __ir_exp2(-2 * logarithm) * (1.0f / 3);
-    root = mad(mad(-root * root, root, cube), slope, root);
-    if (!IS_FLOAT)
-        root = mad(mad(-root * root, root, cube), slope, root);
-    return __is_ordinary(x) ? copysign(root * __power_of_two(third), x) : x;
+    T root = __cube_root(__add_exponent(significand, exponent - 3 * third));
+    return copysign(__add_exponent(root, third), x);
 }
 
 #pragma for float double
 T hypot(T x, T y) {
-    T larger = fmax(fabs(x), fabs(y));
-    if (NEEDS_SOFT_SUBNORMALS && larger < __power_of_two(MANTISSA_BITS - EXPONENT_BIAS)) {
-        T a = ldexp(x, EXPONENT_BIAS), b = ldexp(y, EXPONENT_BIAS);
-        return ldexp(sqrt(mad(a, a, b * b)), -EXPONENT_BIAS);
-    }
-    // Scaling the larger operand into [2, 4) keeps the squares in range.
-    U exponent_bits = clamp(as_U(larger) & INFINITY_BITS, MIN_NORMAL_BITS, 2 * ONE_BITS);
-    T scale = as_T(INFINITY_BITS - exponent_bits);
-    T a = x * scale, b = y * scale;
-    T result = 0.5f * sqrt(mad(a, a, b * b)) * as_T(exponent_bits);
-    return larger == INFINITY ? larger : result;
+    T result = __length((T2)(x, y));
+    return fmax(fabs(x), fabs(y)) == INFINITY ? INFINITY : result;
 }

@@ -29,50 +29,71 @@ T fract(T x, SPACE T *whole) {
     return fraction == 1 ? 1 - T_EPSILON / 2 : fraction;
 }
 
-// So few bits of a quotient that the device's division estimates them to within a quarter.
-#define QUOTIENT_BITS (MANTISSA_BITS - 5)
+// So few bits of a quotient that `__rough_reciprocal` estimates them to within a quarter.
+#define QUOTIENT_BITS (IS_FLOAT ? 18 : 36)
 
-// Long division of dividend 2^shift by `divisor`, both significands. Returns the remainder, in
-// [0, divisor), and the low 8 bits of the quotient. Every step is exact.
+// One exact step of a long division. Returns `rest` less a near multiple of the divisor, and adds
+// that multiple to `digits`, of which only the low 8 bits count.
 #pragma for float double
-T __divide_long(T dividend, T divisor, int shift, uint *quotient) {
-    T reciprocal = __quotient((T)1, divisor);
-    T rest = dividend;
-    uint digits = 0;
-    do {
+T __divide_step(T rest, T divisor, uint *digits) {
+    T sum = mad(rest, __rough_reciprocal(divisor), ROUNDER);
+    *digits += (uint)as_U(sum);
+    return __fused_mad(ROUNDER - sum, divisor, rest);
+}
+
+// Corrects the last step, for a quotient that is rounded to nearest or else towards zero.
+#pragma for float double
+T __round_quotient(T rest, T divisor, bool nearest, uint *digits) {
+    if (rest < 0) {
+        rest += divisor;
+        --*digits;
+    }
+    bool odd = *digits & 1;
+    if (nearest && (odd ? 2 * rest >= divisor : 2 * rest > divisor)) {
+        rest -= divisor;
+        ++*digits;
+    }
+    return rest;
+}
+
+// The remainder of any two positive numbers, by long division of their significands.
+#pragma for float double
+T __divide_long(T x, T y, bool nearest, uint *digits) {
+    int x_exponent, y_exponent;
+    T rest = __significand(x, &x_exponent);
+    T divisor = __significand(y, &y_exponent);
+    int shift = x_exponent - y_exponent;
+    if (!(rest < 2 && divisor > 0))
+        return NAN;
+    if (rest == 0 || divisor > 2 || shift < (nearest ? -1 : 0))
+        return x;
+
+    if (shift < 0)
+        rest *= 0.5f;
+    while (shift >= 0) {
         int step = min(shift, QUOTIENT_BITS);
-        rest *= __power_of_two(step);
-        T digit = mad(rest, reciprocal, ROUNDER);
-        rest = __fused_mad(ROUNDER - digit, divisor, rest);
-        digits = (digits << min(step, 8)) + (uint)as_U(digit);
-        shift -= step;
-    } while (shift > 0);
-    *quotient = rest < 0 ? digits - 1 : digits;
-    return rest < 0 ? rest + divisor : rest;
+        *digits <<= min(step, 8);
+        rest = __divide_step(rest * __power_of_two(step), divisor, digits);
+        shift -= QUOTIENT_BITS;
+    }
+    return __scale_exactly(__round_quotient(rest, divisor, nearest, digits), 0, y_exponent);
 }
 
 // x less a multiple of y: the nearest one, or else the next one towards zero.
 #pragma for float double
 T __remainder(T x, T y, bool nearest, int *quotient) {
-    int x_exponent, y_exponent;
-    T dividend = fabs(__significand(x, &x_exponent));
-    T divisor = fabs(__significand(y, &y_exponent));
-    int shift = x_exponent - y_exponent;
-    *quotient = 0;
-    if (!(dividend < 2 && divisor > 0))
-        return NAN;
-    if (dividend == 0 || divisor > 2 || shift < (nearest ? -1 : 0))
-        return x;
-
+    T rest = fabs(x), divisor = fabs(y);
     uint digits = 0;
-    T rest = shift < 0 ? 0.5f * dividend : __divide_long(dividend, divisor, shift, &digits);
-    if (nearest && (2 * rest > divisor || (2 * rest == divisor && (digits & 1)))) {
-        rest -= divisor;
-        digits++;
+    if (__is_moderate(divisor) & (rest < divisor * __power_of_two(QUOTIENT_BITS))) {
+        if (rest >= divisor)
+            rest = __divide_step(rest, divisor, &digits);
+        rest = __round_quotient(rest, divisor, nearest, &digits);
+    } else {
+        rest = __divide_long(rest, divisor, nearest, &digits);
     }
     int low_bits = digits & 127;
     *quotient = (as_I(x) ^ as_I(y)) < 0 ? -low_bits : low_bits;
-    return __flip_sign(__scale(rest, y_exponent), as_U(x));
+    return __flip_sign(rest, as_U(x));
 }
 
 #pragma for float double

@@ -4,7 +4,7 @@
 T erf(T x) {
     T square = x * x;
     if (!(square > 1))
-        return x * __erf_polynomial(square);
+        return __oclc_multiply(x, __erf_polynomial(square));
     // From the cap on, the result rounds to 1.
     T logarithm = __erf_tail_polynomial(fmin(fabs(x), (T)(IS_FLOAT ? 4 : 6)) - 2);
     // The device's exp2 may be off by 3 + 2 |logarithm| ULP, of a term that is under a sixth.
@@ -24,70 +24,82 @@ T erfc(T x) {
 // give every factorial that the type can hold exactly.
 #define STIRLING_START (IS_FLOAT ? 16 : 24)
 
-// Writes a small x as n + r with |r| <= 1/2. Then gamma(x) is gamma(1 + r) times `product` if
-// x > 1/2, and divided by it otherwise. Returns 1 / gamma(1 + r) - 1.
+// The product of first, first + 1 and so on, while they are under `end`.
 #pragma for float double
-T __reduce_gamma(T x, T *product) {
-    T n = rint(x);
-    T r = x - n;
-    // The factors run from x - 1 down to 1 + r, or from x up to r. Each is exact.
-    T step = n > 0 ? -1 : 1;
-    T factor = n > 0 ? x - 1 : x;
-    *product = 1;
-    for (int count = (int)fabs(n - 1); count > 0; count--) {
-        *product *= factor;
-        factor += step;
-    }
-    return r * __gamma_polynomial(r);
+T __rising_product(T first, T end) {
+    T product = 1;
+    for (T factor = first; factor < end; factor += 1)
+        product *= factor;
+    return product;
 }
 
 // Whether gamma has a pole at x, or x is minus infinity.
 #pragma for float double
 bool __is_gamma_pole(T x) { return x <= 0 && floor(x) == x; }
 
+// gamma(x) for |x| from STIRLING_START on.
 #pragma for float double
-T tgamma(T x) {
-    if (__is_gamma_pole(x))
-        return x == 0 ? copysign((T)INFINITY, x) : NAN;
-    if (fabs(x) < STIRLING_START) {
-        T product;
-        T reciprocal = 1 + __reduce_gamma(x, &product);
-        if (x > 0.5f)
-            return __quotient(product, reciprocal);
-        return __oclc_divide((T)1, product * reciprocal);
-    }
-
+T __gamma_of_large(T x) {
     // From the cap on, the result overflows or underflows.
     T a = fabs(__limit(x, 200));
     T2 power = __wide_product(__log_wide(a), a - 0.5f);
     T2 exponent = __ordered_sum(power.x, -a);
     exponent.y += power.y;
-    T factor = __stirling_polynomial(__quotient((T)1, a));
+    T factor = __stirling_polynomial(__reciprocal(a));
     if (x < 0) {
         // gamma(-a) = pi / (a sin(-pi a) gamma(a)).
         exponent = -exponent;
         factor = __quotient(2 * HALF_PI, a * sinpi(x) * factor);
     }
-    return __exp_wide(exponent, factor);
+    return copysign(__exp_wide(exponent, fabs(factor)), factor);
+}
+
+#pragma for float double
+T tgamma(T x) {
+    T n = rint(x);
+    if (!__is_between(fabs(x), 0.25f * T_EPSILON, STIRLING_START) | ((x < 0) & (x == n))) {
+        if (fabs(x) < 1)
+            return __oclc_divide((T)1, x);
+        return __is_gamma_pole(x) ? NAN : __gamma_of_large(x);
+    }
+    // gamma(x) is gamma(1 + r) times the factors from 1 + r up to x - 1, or divided by those from
+    // x up to r. Each is exact.
+    T r = x - n;
+    bool above = n > 0;
+    T product = __rising_product(above ? 1 + r : x, above ? x : r + 0.5f);
+    T reciprocal = mad(r, __gamma_polynomial(r), (T)1);
+    return __quotient(above ? product : 1, above ? reciprocal : product * reciprocal);
+}
+
+// lgamma(x) for a positive x. Both of its ranges use the one logarithm.
+#pragma for float double
+T __lgamma_of_positive(T x) {
+    // gamma(x) is gamma(2 + r) times the factors from 2 + r up to x - 1, or divided by those from
+    // x up to 1 + r.
+    bool large = !__is_below(x, 8);
+    T n = rint(x);
+    T r = x - n;
+    T product = x;
+    if (!large & (n > 1))
+        product = __rising_product(2 + r, x);
+    else if ((n == 0) & (x > TINY))
+        product = mad(x, x, x);
+    T logarithm = log(product);
+    if (!large)
+        return mad(r, __lgamma_polynomial(r), n > 1 ? logarithm : -logarithm);
+
+    // Stirling's series. The cap keeps the divisor in range, where its terms are negligible.
+    T t = __reciprocal(fmin(x, (T)0x1p60f));
+    T series = mad(t, __lgamma_tail_polynomial(t * t), LOG_SQRT_TWO_PI - 0.5f);
+    return mad(x - 0.5f, logarithm - 1, series);
 }
 
 #pragma for float double
 T lgamma(T x) {
-    T a = fabs(x);
-    if (__is_gamma_pole(x) || a == INFINITY)
-        return INFINITY;
-    if (a < STIRLING_START) {
-        T product;
-        T excess = __reduce_gamma(x, &product);
-        T logarithm = log(fabs(product));
-        return (x > 0.5f ? logarithm : -logarithm) - log1p(excess);
-    }
-
-    T factor = __stirling_polynomial(__quotient((T)1, fmin(a, (T)0x1p60f)));
-    if (x < 0)
-        factor *= fabs(a * sinpi(x)) * ONE_OVER_PI;
-    T result = mad(a - 0.5f, log(a) - 1, log(factor) - 0.5f);
-    return x < 0 ? -result : result;
+    T result = __lgamma_of_positive(fabs(x));
+    if (!(x < -0.25f * T_EPSILON))
+        return result;
+    return floor(x) == x ? INFINITY : -log(fabs(x * sinpi(x)) * ONE_OVER_PI) - result;
 }
 
 #pragma for float double

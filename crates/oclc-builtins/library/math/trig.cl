@@ -45,14 +45,14 @@ __attribute__((noinline)) T2 __reduce_large_angle(T x) {
     T head = (T)fraction;
     T tail = mad((T)(I)low, __power_of_two(-T_BITS), (T)(fraction - (I)head));
     T r = __fused_mad(head, HALF_PI, mad(head, HALF_PI_LOW, tail * HALF_PI));
-    r = bits == INFINITY_BITS ? NAN : r * __power_of_two(2 - T_BITS);
+    r = bits >= INFINITY_BITS ? NAN : r * __power_of_two(2 - T_BITS);
     return x < 0 ? (T2)(-r, -quarters) : (T2)(r, quarters);
 }
 
 #pragma for float double
 T __reduce_angle(T x, int *quarters) {
     T r = __reduce_moderate_angle(x, quarters);
-    if (fabs(x) > MODERATE_ANGLE) {
+    if (!__is_below(x, MODERATE_ANGLE)) {
         T2 reduced = __reduce_large_angle(x);
         r = reduced.x;
         *quarters = (int)reduced.y;
@@ -78,7 +78,10 @@ T __sin_reduced(T r, int quarters) {
 
 #pragma for float double
 T __tan_reduced(T r, int quarters) {
-    return __quotient(__sin_reduced(r, quarters), __sin_reduced(r, quarters + 1));
+    T square = r * r;
+    T tangent = mad(r * square, __tan_polynomial(square), r);
+    T cotangent = IS_FLOAT ? __quotient((T)1, tangent) : __reciprocal(tangent);
+    return quarters & 1 ? -cotangent : tangent;
 }
 
 // The tests for zero below keep its sign, and also a subnormal that the device takes for zero.
@@ -124,6 +127,8 @@ T tan(T x) {
 
 #pragma for float double
 T sinpi(T x) {
+    if (NEEDS_SOFT_SUBNORMALS && fabs(x) < TINY)
+        return __multiply_tiny(x, 2 * HALF_PI);
     int quarters;
     T r = __reduce_half_turns(x, &quarters);
     T result = __sin_reduced(r, quarters);
@@ -140,6 +145,8 @@ T cospi(T x) {
 
 #pragma for float double
 T tanpi(T x) {
+    if (NEEDS_SOFT_SUBNORMALS && fabs(x) < TINY)
+        return __multiply_tiny(x, 2 * HALF_PI);
     int quarters;
     T r = __reduce_half_turns(fabs(x), &quarters);
     T result = __tan_reduced(r, quarters);

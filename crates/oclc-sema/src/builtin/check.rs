@@ -9,7 +9,7 @@ use oclc_ir::{AtomicOp, Op};
 use oclc_source::Span;
 use smallvec::SmallVec;
 
-use super::{BuiltinCall, Operation, convert, generic, instantiate, memory, printf};
+use super::{BuiltinCall, Operation, convert, generic, instantiate, memory, printf, subnormal};
 use crate::LanguageVersion;
 use crate::check::{Checker, Resolution};
 use crate::tree::{ExprId, ExprKind};
@@ -180,7 +180,10 @@ fn operation(
             Operation::Fenced(instantiate::function(checker, name, scalar, span)?)
         }
         Implementation::ToSpace(_) => unreachable!("it has no overloads to choose from"),
-        Implementation::Ir(op) => Operation::Ir(op),
+        Implementation::Ir(op) => {
+            subnormal::prepare_ops(checker, &[op], overload.element.into());
+            Operation::Ir(op)
+        }
         Implementation::Query(query) => Operation::Query(query),
         Implementation::Fence(order) => Operation::Fence(order),
         Implementation::Atomic { op, .. } => Operation::Atomic(op),
@@ -189,7 +192,10 @@ fn operation(
             Special::Barrier => Operation::Barrier,
             Special::SubGroupBarrier => Operation::SubGroupBarrier,
             Special::AtomicSubtract => Operation::Atomic(AtomicOp::FAdd),
-            Special::Dot => Operation::Dot,
+            Special::Dot => {
+                subnormal::prepare_ops(checker, &[Op::FMul, Op::Mad], overload.element.into());
+                Operation::Dot
+            }
             Special::Any => Operation::JoinSigns(Op::Or),
             Special::All => Operation::JoinSigns(Op::And),
             Special::Select => Operation::Select,

@@ -13,6 +13,7 @@ use rustc_hash::FxHashMap;
 use super::Operation;
 use super::check::{base_type, call_node, first_space, without_pointer};
 use super::printf::Printf;
+use super::subnormal::SoftOperators;
 use crate::check::Checker;
 use crate::tree::{ExprId, FunctionId, VariableId};
 use crate::types::{Qualified, Scalar, Space};
@@ -23,6 +24,7 @@ pub struct Library {
     /// By name, and by whether library code asked.
     pub(super) overloads: FxHashMap<(Symbol, bool), Rc<[Overload]>>,
     pub(super) divisions: FxHashMap<Scalar, FunctionId>,
+    pub soft_operators: SoftOperators,
     pub(super) printfs: Vec<Printf>,
     /// `None` for an instance that has errors.
     instances: FxHashMap<Instance, Option<LibraryItem>>,

@@ -1,7 +1,7 @@
 //! How library code reaches IR operations and asks about the device.
 
 use oclc_grammar::ast::Ident;
-use oclc_interface::SystemBuffer;
+use oclc_interface::{Feature, SystemBuffer};
 use oclc_ir::{self as ir, Op, Subgroup, Values};
 use oclc_source::Span;
 
@@ -20,6 +20,11 @@ pub fn is_intrinsic(name: &str) -> bool {
 }
 
 pub fn check_call(checker: &mut Checker, name: Ident, arguments: &[ExprId], span: Span) -> ExprId {
+    if let Some(feature) = feature_named(checker.name(name.symbol)) {
+        // A constant, so that the code for other devices is never instantiated.
+        let has_feature = checker.options.features.contains(&feature);
+        return checker.integer_node(has_feature.into(), Type::INT, span);
+    }
     let Some(op) = op_named(checker.name(name.symbol)) else {
         return checker.fail(name.span, "unknown intrinsic");
     };
@@ -42,10 +47,11 @@ pub fn check_call(checker: &mut Checker, name: Ident, arguments: &[ExprId], span
     call_node(checker, operation, arguments, result, span)
 }
 
+fn feature_named(intrinsic: &str) -> Option<Feature> {
+    intrinsic.strip_prefix(FEATURE)?.replace('_', "-").parse().ok()
+}
+
 fn op_named(intrinsic: &str) -> Option<Op> {
-    if let Some(feature) = intrinsic.strip_prefix(FEATURE) {
-        return feature.replace('_', "-").parse().map(Op::HasFeature).ok();
-    }
     let name = intrinsic.strip_prefix(OPERATION)?;
     match name.split_once('_') {
         Some(("image", field)) => field.parse().map(Op::Image).ok(),

@@ -10,15 +10,13 @@ use crate::types::{Space, Type};
 /// Applies an operation to each lane.
 pub fn apply_op(lowering: &mut Lowering, op: Op, arguments: &[Argument], ty: Type) -> Values {
     let lane_type = lowering.program.types.ir_lane(ty);
-    let is_test = op.is_comparison() || matches!(op, Op::HasFeature(_));
-    let b = &mut lowering.builder;
     let apply = |lane| {
         let operands: Values = arguments.iter().map(|argument| argument.lane(lane)).collect();
-        if !is_test {
-            return b.emit(op, lane_type, &operands);
+        if !op.is_comparison() {
+            return lowering.arithmetic(op, lane_type, &operands);
         }
-        let holds = b.emit(op, ir::Type::BOOL, &operands);
-        b.resize(holds, lane_type, ty.is_vector())
+        let holds = lowering.arithmetic(op, ir::Type::BOOL, &operands);
+        lowering.builder.resize(holds, lane_type, ty.is_vector())
     };
     (0..ty.lanes().into()).map(apply).collect()
 }
@@ -105,10 +103,11 @@ fn fit_float(b: &mut Builder, value: Value, ty: ir::Type) -> Value {
     if differs { b.emit(Op::FConvert, ty, &[value]) } else { value }
 }
 
-pub fn dot(b: &mut Builder, left: &Argument, right: &Argument) -> Value {
-    let first = b.binary(Op::FMul, left.lanes[0], right.lanes[0]);
+pub fn dot(lowering: &mut Lowering, left: &Argument, right: &Argument) -> Value {
+    let ty = lowering.builder.ty(left.value());
+    let first = lowering.arithmetic(Op::FMul, ty, &[left.value(), right.value()]);
     let others = left.lanes.iter().zip(&right.lanes).skip(1);
-    others.fold(first, |sum, (&x, &y)| b.emit(Op::Mad, b.ty(sum), &[x, y, sum]))
+    others.fold(first, |sum, (&x, &y)| lowering.arithmetic(Op::Mad, ty, &[x, y, sum]))
 }
 
 /// `any` and `all`: 1 if the top bit is set after joining the lanes with `op`.

@@ -13,6 +13,7 @@ mod intrinsic;
 mod lanes;
 mod memory;
 mod printf;
+mod subnormal;
 
 use oclc_builtins::LibraryName;
 use oclc_grammar::ast::Ident;
@@ -20,6 +21,7 @@ use oclc_ir::{self as ir, AtomicOp, Op, Order, Query, Space, Value, Values};
 use oclc_source::Span;
 
 pub use instantiate::{Library, LibraryItem};
+pub use subnormal::{needs_soft_doubles, prepare_operator};
 
 use crate::check::Checker;
 use crate::lower::Lowering;
@@ -169,7 +171,7 @@ fn lower_operation(
         }
         Operation::Whole(function) => lanes::call_whole(lowering, function, arguments, ty),
         Operation::Image(function) => image::call(lowering, function, arguments, ty),
-        Operation::Dot => one(lanes::dot(b, &arguments[0], &arguments[1])),
+        Operation::Dot => one(lanes::dot(lowering, &arguments[0], &arguments[1])),
         Operation::JoinSigns(op) => one(lanes::join_signs(b, op, &arguments[0])),
         Operation::Select => lanes::select(b, arguments),
         Operation::Shuffle => lanes::shuffle(b, arguments),

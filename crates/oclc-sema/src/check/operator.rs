@@ -164,6 +164,7 @@ impl Checker<'_> {
         {
             builtin::prepare_division(self, lane);
         }
+        builtin::prepare_operator(self, op, ty);
         result
     }
 
@@ -174,6 +175,7 @@ impl Checker<'_> {
             }
             _ => Type::INT,
         };
+        builtin::prepare_operator(self, op, self.ty(left));
         self.value_node(ExprKind::Compare { op, left, right }, ty, span)
     }
 

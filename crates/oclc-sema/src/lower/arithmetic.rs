@@ -62,7 +62,16 @@ impl Lowering<'_> {
                 None => self.builder.binary_constant(Op::And, right, mask),
             };
         }
-        self.builder.binary(ir_op, left, right)
+        self.arithmetic(ir_op, lane.ir(), &[left, right])
+    }
+
+    /// Emits an operation, or a call of the library function that stands in for it.
+    pub fn arithmetic(&mut self, op: Op, ty: ir::Type, args: &[Value]) -> Value {
+        let on_doubles = args.first().is_some_and(|&first| self.builder.ty(first) == ir::Type::F64);
+        match self.library.soft_operators.get(op) {
+            Some(function) if on_doubles && !self.frame.in_library => self.call(function, args)[0],
+            _ => self.builder.emit(op, ty, args),
+        }
     }
 
     /// A sum or difference as a `Mad`, if an operand is a product. The left one goes first.
@@ -88,7 +97,7 @@ impl Lowering<'_> {
         let ty = self.lane_of(left).ir();
         Some(
             (0..a.len())
-                .map(|lane| self.builder.emit(Op::Mad, ty, &[a[lane], b[lane], addend[lane]]))
+                .map(|lane| self.arithmetic(Op::Mad, ty, &[a[lane], b[lane], addend[lane]]))
                 .collect(),
         )
     }
@@ -118,12 +127,20 @@ impl Lowering<'_> {
         if matches!(op, BinaryOp::Gt | BinaryOp::Ge) {
             (left, right) = (right, left);
         }
-        left.into_iter().zip(right).map(|(a, b)| self.builder.binary(ir_op, a, b)).collect()
+        let pairs = left.into_iter().zip(right);
+        pairs.map(|(a, b)| self.arithmetic(ir_op, ir::Type::BOOL, &[a, b])).collect()
     }
 
     pub(super) fn is_nonzero(&mut self, value: Value) -> Value {
         match self.builder.ty(value) {
             ir::Type::BOOL => value,
+            ir::Type::F64
+                if !self.frame.in_library && builtin::needs_soft_doubles(self.options) =>
+            {
+                let bits = self.builder.reinterpret(value, ir::Type::I64);
+                let magnitude = self.builder.binary_constant(Op::And, bits, u64::MAX >> 1);
+                self.builder.binary_constant(Op::Ne, magnitude, 0)
+            }
             ty if ty.is_float() => self.builder.binary_constant(Op::FNe, value, 0),
             ty => {
                 let bits = self.builder.reinterpret(value, ty.scalar().into());
