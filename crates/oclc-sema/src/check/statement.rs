@@ -132,6 +132,7 @@ impl Checker<'_> {
         let (kind, span) = (&self.unit[syntax].kind, self.unit[syntax].span);
         let (name, message) = match kind {
             _ if self.ty(value).is_error() || self.is_from_macro(span) => return value,
+            ast::ExprKind::Binary { at, .. } if self.is_from_macro((*at).into()) => return value,
             ast::ExprKind::Binary { op: BinaryOp::Eq, .. } => {
                 ("unused-comparison", "the result of this comparison is unused; did you mean '='?")
             }

@@ -37,6 +37,9 @@ pub fn check(checker: &mut Checker, arguments: &[ExprId], span: Span) -> ExprId 
 /// Gives `None` after an error.
 fn check_call(checker: &mut Checker, arguments: &[ExprId], span: Span) -> Option<ExprId> {
     let (&format, rest) = arguments.split_first().expect("the table asks for a format");
+    if checker.ty(format).is_error() {
+        return None;
+    }
     let mut values: Vec<ExprId> = rest.iter().map(|&value| promote(checker, value)).collect();
     let text = checker.program.evaluate_string(format).map(<[u8]>::to_vec);
     let wanted =
