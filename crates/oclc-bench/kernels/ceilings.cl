@@ -6,16 +6,19 @@ __kernel void copy(__global const uint4 *in, __global uint4 *out)
 }
 
 #define ROUNDS 64
-#define TWICE(statement) statement statement
+#define STEP a = mad(a, factor, start); b = mad(b, factor, start); \
+             c = mad(c, factor, start); d = mad(d, factor, start);
 
-// Sixteen independent chains of multiply-adds, 16 for each round.
+// 64 independent chains of multiply-adds, which is enough to hide their latency on a CPU too.
 __kernel void multiply_add(__global const float *in, __global float *out, float factor)
 {
     float start = in[get_global_id(0)];
-    float16 x = start + (float16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+    float16 a = start + (float16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+    float16 b = a + 16, c = a + 32, d = a + 48;
     for (int i = 0; i < ROUNDS; i++) {
-        TWICE(TWICE(TWICE(TWICE(x = mad(x, factor, start);))))
+        STEP STEP STEP STEP
     }
-    float4 sum = x.lo.lo + x.lo.hi + x.hi.lo + x.hi.hi;
+    a += b + c + d;
+    float4 sum = a.lo.lo + a.lo.hi + a.hi.lo + a.hi.hi;
     out[get_global_id(0)] = sum.x + sum.y + sum.z + sum.w;
 }

@@ -17,7 +17,7 @@ use crate::workload::{MemoryId, Results, Step, Workload};
 #[derive(Clone, Copy, clap::Args, Serialize, Deserialize)]
 pub struct Effort {
     /// Runs each workload untimed for at least this long, while clocks and compilers settle
-    #[arg(long, value_name = "MS", default_value_t = 250)]
+    #[arg(long, value_name = "MS", default_value_t = 200)]
     pub warm_up_ms: u64,
     /// And for at least this many iterations
     #[arg(long, value_name = "N", default_value_t = 16)]
@@ -27,7 +27,7 @@ pub struct Effort {
     #[arg(value_parser = clap::value_parser!(u32).range(1..))]
     pub batches: u32,
     /// A batch has as many iterations as take about this long, and at least one
-    #[arg(long, value_name = "MS", default_value_t = 10)]
+    #[arg(long, value_name = "MS", default_value_t = 5)]
     pub batch_ms: u64,
 }
 

@@ -17,7 +17,7 @@ pub fn memory(w: &mut Builder) {
 }
 
 pub fn arithmetic(w: &mut Builder) {
-    let (chains, steps, factor) = (16, 1024, 0.999f32);
+    let (chains, steps, factor) = (64, 256, 0.999f32);
     let n = w.size(1 << 20).next_multiple_of(256);
     let (starts, sums) = (w.floats(n), w.output::<f32>(n));
     w.launch("multiply_add", groups([n], [256]), args![starts, sums, factor]);
