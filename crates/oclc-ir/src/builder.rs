@@ -159,6 +159,32 @@ impl Builder {
         self.emit(Op::Select, self.ty(if_true), &[condition, if_true, if_false])
     }
 
+    /// Runs what `arm` builds for `true` or for `false`, and gives the values that it returns.
+    pub fn branch(
+        &mut self,
+        condition: Value,
+        mut arm: impl FnMut(&mut Builder, bool) -> Values,
+    ) -> Values {
+        let label = self.new_label();
+        let arms = [true, false].map(|truth| {
+            self.begin_region();
+            let values = arm(self, truth);
+            self.end_region(Target::Break(label), &values)
+        });
+        let types: Vec<Type> = arms[0].exit.args.iter().map(|&value| self.ty(value)).collect();
+        self.construct(label, Kind::If(condition), arms.into(), &types)
+    }
+
+    /// Runs what `body` builds if the condition is true.
+    pub fn when(&mut self, condition: Value, body: impl FnOnce(&mut Builder)) {
+        let label = self.new_label();
+        self.begin_region();
+        body(self);
+        let taken = self.end_region(Target::Break(label), &[]);
+        let skipped = Region::exit_only(Target::Break(label), &[]);
+        self.construct(label, Kind::If(condition), vec![taken, skipped], &[]);
+    }
+
     /// Truncates or extends an integer to `ty`, if it has another type.
     pub fn resize(&mut self, value: Value, ty: Type, signed: bool) -> Value {
         let op = match ty.bits().cmp(&self.ty(value).bits()) {
@@ -212,6 +238,13 @@ impl Builder {
             joined = Some(joined.map_or(bits, |low| self.binary(Op::Or, low, bits)));
         }
         self.reinterpret(joined.expect("the pieces must cover the bytes"), ty)
+    }
+
+    /// [`Builder::extract_bytes`] for each lane of `ty`.
+    pub fn extract_lanes(&mut self, pieces: &[Value], offset_bytes: u32, ty: Type) -> Values {
+        let lane = ty.scalar();
+        let offsets = (0..ty.lanes()).map(|index| offset_bytes + index * lane.size_bytes());
+        offsets.map(|offset| self.extract_bytes(pieces, offset, lane.into())).collect()
     }
 
     /// Overwrites the bits of `word` from bit `shift` on with the narrower integer `part`.

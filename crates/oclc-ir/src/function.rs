@@ -4,7 +4,7 @@ use cranelift_entity::PrimaryMap;
 use rustc_hash::FxHashMap;
 use strum::{Display, EnumString};
 
-use crate::{Global, Label, Location, Mark, Op, Region, Slot, Space, Type, Value, Values};
+use crate::{Global, Label, Location, Mark, Op, Region, Slot, Space, Stmt, Type, Value, Values};
 
 #[derive(Clone, Debug, Default)]
 pub struct Function {
@@ -206,9 +206,7 @@ impl Function {
 
     /// Whether the body has an instruction whose operation `wanted` accepts.
     pub fn has_inst(&self, wanted: impl Fn(Op) -> bool) -> bool {
-        let mut found = false;
-        self.body.for_each_inst(|value| found |= wanted(self.inst(value).op));
-        found
+        self.body.has_stmt(|stmt| matches!(stmt, Stmt::Inst(value) if wanted(self.inst(*value).op)))
     }
 
     /// The type of the memory that a load, store or atomic touches.

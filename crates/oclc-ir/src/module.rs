@@ -30,7 +30,8 @@ pub struct GlobalData {
     pub space: Space,
     pub size_bytes: u32,
     pub align_bytes: u32,
-    /// All `size_bytes` of the initial value, in little-endian order. Empty for local memory.
+    /// All `size_bytes` of the initial value, in little-endian order. Empty for local memory, and for
+    /// a variable that starts as zeros.
     pub bytes: Vec<u8>,
     pub relocations: Vec<Relocation>,
 }

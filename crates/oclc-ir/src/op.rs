@@ -166,8 +166,18 @@ pub enum Op {
     Input(u32),
     /// Its integer operand, with the promise that it is at most this.
     AtMost(u32),
-    /// `(index)`: a pointer to an element of the back end's array with this id.
-    Element(u32),
+    /// Its operand, which is never folded, not even by the driver.
+    Opaque,
+    /// `(index)`: a pointer to an element of one of the back end's arrays. An `I32` index counts
+    /// elements, and an `I64` one bytes.
+    Element(Array),
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Array {
+    pub id: u32,
+    /// Arrays of different groups never overlap.
+    pub alias_group: u32,
 }
 
 /// The flag of [`Op::Barrier`] and [`Op::Fence`] for local memory: `CLK_LOCAL_MEM_FENCE`.
@@ -187,12 +197,14 @@ pub struct Access {
     /// A power of two that divides the address.
     pub align_bytes: u16,
     pub volatile: bool,
+    /// Nothing changes the memory during the launch.
+    pub invariant: bool,
 }
 
 impl Access {
     /// A plain access. No pass has a use for alignments above 128.
     pub fn aligned(align_bytes: u32) -> Access {
-        Access { align_bytes: align_bytes.min(128) as u16, volatile: false }
+        Access { align_bytes: align_bytes.min(128) as u16, ..Access::default() }
     }
 
     /// The same kind of access, `offset_bytes` further on.
@@ -349,6 +361,11 @@ impl Op {
     /// Whether the result depends on the operands alone, so that the instruction may move.
     pub fn is_pure(self) -> bool {
         !matches!(self, Op::Load(_)) && !self.has_effect()
+    }
+
+    /// Whether two such instructions with the same operands give the same result.
+    pub fn is_repeatable(self) -> bool {
+        self.is_pure() || matches!(self, Op::Load(access) if access.invariant && !access.volatile)
     }
 
     /// Whether the instruction must stay even if nothing uses its result.

@@ -66,6 +66,8 @@ pub enum Unroll {
     Never,
     Full,
     By(u32),
+    /// The few iterations that an unrolled loop leaves over.
+    Remainder,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -141,6 +143,10 @@ impl Stmt {
             Stmt::Construct(construct) => &construct.results,
             Stmt::Mark(_) => &[],
         }
+    }
+
+    pub fn is_loop(&self) -> bool {
+        matches!(self, Stmt::Construct(construct) if construct.kind.is_loop())
     }
 
     /// The regions directly inside the statement.
@@ -224,6 +230,13 @@ impl Region {
                 }
             }
         });
+    }
+
+    /// Whether a statement at any depth is one that `wanted` accepts.
+    pub fn has_stmt(&self, wanted: impl Fn(&Stmt) -> bool) -> bool {
+        let mut found = false;
+        self.for_each_stmt(&mut |stmt| found |= wanted(stmt));
+        found
     }
 
     /// The number of statements, nested ones included.

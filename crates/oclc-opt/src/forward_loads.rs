@@ -10,7 +10,7 @@ use crate::analysis::{Effects, Place};
 use crate::edit::{Substitution, operands_mut};
 
 /// Only this many recent accesses are remembered, which keeps the pass linear.
-const WINDOW: usize = 48;
+const WINDOW: usize = 128;
 
 /// Places with the values that they are known to hold, the oldest first.
 type Known = Vec<(Place, Value)>;
@@ -40,13 +40,15 @@ impl Forwarder<'_> {
     fn stmt(&mut self, stmt: &mut Stmt, known: &mut Known) -> bool {
         self.substitution.apply(operands_mut(self.func, stmt));
         match stmt {
-            Stmt::Inst(value) if self.func.inst(*value).op.is_pure() => return true,
+            Stmt::Inst(value) if self.func.inst(*value).op.is_repeatable() => return true,
             Stmt::Construct(construct) if !construct.kind.is_loop() => {
                 construct.arms.iter_mut().for_each(|arm| self.region(arm, known.clone()));
             }
             _ => {}
         }
-        if !known.is_empty() {
+        let is_plain_load =
+            matches!(stmt, Stmt::Inst(value) if !self.func.inst(*value).op.has_effect());
+        if !known.is_empty() && !is_plain_load {
             let effects = Effects::of_stmt(self.func, stmt);
             known.retain(|(place, _)| !effects.may_change(place));
         }

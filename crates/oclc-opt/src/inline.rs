@@ -39,7 +39,8 @@ impl Inliner {
     pub fn record(&mut self, id: FuncId, func: &Function) {
         let size = func.body.size();
         let added = size * self.call_counts[id].saturating_sub(1);
-        let takes_private = func.params.iter().any(|&p| func.ty(p) == Type::Ptr(Space::Private));
+        let may_be_private = |&p| matches!(func.ty(p), Type::Ptr(Space::Private | Space::Generic));
+        let takes_private = func.params.iter().any(may_be_private);
         let fits = match (func.inline, self.level) {
             (Inline::Never, _) | (Inline::Auto, Level::Minimal) => false,
             (Inline::Always, _) => added <= LARGE_BUDGET,
@@ -65,9 +66,15 @@ impl Inliner {
 }
 
 fn makes_calls(func: &Function) -> bool {
-    let mut found = false;
-    func.body.for_each_call(|_| found = true);
-    found
+    func.body.has_stmt(|stmt| matches!(stmt, Stmt::Call(_)))
+}
+
+/// Appends the body of `callee`, which has no results.
+pub fn append_body(b: &mut Builder, callee: &Function, args: &[Value]) {
+    let (location, results) = (b.location, Values::new());
+    let call = Call { callee: FuncId::default(), args: args.into(), results, location };
+    let block = inlined(b, &call, callee);
+    b.push(block.into());
 }
 
 /// A block that does what the call did.

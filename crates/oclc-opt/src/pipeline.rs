@@ -11,6 +11,8 @@ pub enum Level {
     /// Only what every module needs: variables in registers and constants folded.
     Minimal,
     Full,
+    /// A second run, with a launch's arguments in place.
+    Specialized,
 }
 
 /// Each round unrolls one more level of loops whose trip counts depend on an outer counter, and
@@ -34,13 +36,14 @@ pub fn optimize(module: &mut Module, entry: FuncId, level: Level) {
         for _ in 0..MAX_ROUNDS {
             // Promotion reveals trip counts, and unrolling makes indices into slots constant.
             let changed = runner.run("promote_slots", promote_slots)
-                || level == Level::Full && runner.run("unroll_fully", unroll_fully);
+                || level != Level::Minimal
+                    && runner.run("unroll_fully", |func| unroll_fully(func, level));
             if !changed {
                 break;
             }
             runner.clean_up();
         }
-        if level == Level::Full {
+        if level != Level::Minimal {
             runner.run("hoist_invariants", hoist_invariants);
             if runner.run("forward_loads", forward_loads) {
                 runner.clean_up();
@@ -64,6 +67,18 @@ impl<'a> Runner<'a> {
         let runner = Runner { module, id, func };
         runner.verify("the previous stage");
         runner
+    }
+
+    /// Runs `passes` on a function that is not part of the module, but may call any but its first.
+    pub fn visit(
+        module: &mut Module,
+        func: Function,
+        passes: impl FnOnce(&mut Runner),
+    ) -> Function {
+        let id = FuncId::default();
+        let original = mem::replace(&mut module.functions[id], func);
+        passes(&mut Runner::take(module, id));
+        mem::replace(&mut module.functions[id], original)
     }
 
     pub fn run<T>(&mut self, name: &str, pass: impl FnOnce(&mut Function) -> T) -> T {

@@ -48,8 +48,11 @@ pub fn entry_point(
                 let ty = module.functions[body].params.get(args.len());
                 let ty = ty.map(|&param| module.functions[body].ty(param));
                 match (request.facts.arguments.get(&index), ty) {
-                    (Some(&bits), Some(ty)) if is_scalar(parameter) => {
+                    (Some(&bits), Some(ty)) if parameter.kind == ParameterKind::Sampler => {
                         args.push(b.constant(ty, bits));
+                    }
+                    (Some(&bits), Some(ty)) if is_scalar(parameter) => {
+                        args.push(inputs.read(&mut b, Input::Known(bits), ty));
                     }
                     _ => args.extend(by_value(&mut b, inputs, parameter, offsets.offset(index))),
                 }

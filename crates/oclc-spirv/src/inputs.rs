@@ -28,6 +28,8 @@ pub enum Input {
     LocalBytes(u32),
     /// One or two words at this offset of the argument block.
     ArgumentBytes(u32),
+    /// A by-value argument with these bits, which the optimiser is not yet to see.
+    Known(u64),
     /// It gets a place in the argument block if it is still used after optimisation.
     Implicit(Implicit),
 }
@@ -39,6 +41,10 @@ pub struct Inputs(IndexSet<Input, FxBuildHasher>);
 impl Inputs {
     pub fn get(&self, id: u32) -> Input {
         self.0[id as usize]
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = Input> {
+        self.0.iter().copied()
     }
 
     pub fn read(&mut self, b: &mut Builder, input: Input, ty: Type) -> Value {

@@ -126,8 +126,8 @@ fn find_uses(
                     implicits.insert(implicit, func.ty(value).size_bytes());
                 }
             }
-            Op::Element(id) => {
-                if let Storage::Arena(arena) = memory.arrays[id as usize].storage {
+            Op::Element(array) => {
+                if let Storage::Arena(arena) = memory.storage(array) {
                     arenas.insert(arena);
                 }
             }

@@ -10,12 +10,16 @@ mod division;
 mod emit;
 mod entry;
 mod exits;
+mod facts;
 mod images;
 mod inputs;
+mod join;
 mod layout;
 mod memory;
 mod pipeline;
 mod pointers;
+mod refine;
+mod schedule;
 mod system;
 mod workarounds;
 
@@ -66,17 +70,16 @@ pub fn generate(module: &Module, request: &Request) -> Result<Output, Unsupporte
         let all_sizes_known = kernels.iter().all(|kernel| request.local_size(kernel).is_some());
         let mut writer = emit::ModuleWriter::new(request, all_sizes_known);
         for kernel in kernels {
-            let optimized = pipeline::optimize(module, kernel, request)?;
-            writer.add_kernel(pipeline::legalize(optimized, kernel, request)?);
+            writer.add_kernel(pipeline::compile(module, kernel, request)?);
         }
         writer.finish(module)
     })
 }
 
-/// The text of each requested kernel's IR after optimisation, for `--emit ir`.
+/// The text of each requested kernel's IR as it goes to the emitter, for `--emit ir`.
 pub fn optimized_ir(module: &Module, request: &Request) -> Result<String, Unsupported> {
     stacker::grow(STACK_BYTES, || {
-        let text = |kernel| Ok(pipeline::optimize(module, kernel, request)?.module.to_string());
+        let text = |kernel| Ok(pipeline::compile(module, kernel, request)?.module.to_string());
         let texts = request.kernels(module).iter().map(text);
         Ok(texts.collect::<Result<Vec<_>, _>>()?.join("\n"))
     })
@@ -90,6 +93,10 @@ pub fn disassemble(words: &[u32]) -> String {
 impl Request<'_> {
     fn kernels<'m>(&self, module: &'m Module) -> &'m [oclc_ir::Kernel] {
         self.kernel.map_or(&module.kernels, |index| &module.kernels[index..=index])
+    }
+
+    fn global_size(&self) -> Option<[u32; 3]> {
+        self.facts.global_size.filter(|_| self.facts.starts_at_origin && !self.facts.wide_ids)
     }
 
     /// The kernel's work-group size, if the source or the launch fixes it.

@@ -17,6 +17,32 @@ pub struct Memory {
     pub arrays: IndexSet<Array, FxBuildHasher>,
 }
 
+impl Memory {
+    /// Names a view of a storage.
+    pub fn array(&mut self, storage: Storage, element: Type) -> oclc_ir::Array {
+        let (id, _) = self.arrays.insert_full(Array { storage, element });
+        let alias_group = match storage {
+            Storage::Buffer(index) if !self.buffers[index as usize].aliased => 1 + index,
+            Storage::Buffer(_) | Storage::Device { .. } => 0,
+            Storage::Arena(index) => (1 + self.buffers.len() + index) as u32,
+        };
+        oclc_ir::Array { id: id as u32, alias_group }
+    }
+
+    pub fn storage(&self, array: oclc_ir::Array) -> Storage {
+        self.arrays[array.id as usize].storage
+    }
+
+    /// Whether nothing changes the storage during the launch.
+    pub fn is_immutable(&self, storage: Storage) -> bool {
+        match storage {
+            Storage::Buffer(index) => self.buffers[index as usize].is_immutable(),
+            Storage::Device { immutable, .. } => immutable,
+            Storage::Arena(index) => self.arenas[index].space == Space::Constant,
+        }
+    }
+}
+
 /// What the kernel does with a buffer argument.
 #[derive(Clone, Copy, Default)]
 pub struct Buffer {

@@ -3,24 +3,26 @@
 //! Each kernel is compiled alone, with its own copies of the functions that it calls, because
 //! those come to refer to its buffers and its argument block.
 
-use oclc_interface::{Addressing, Feature, KernelLayout};
+use oclc_interface::{Addressing, Feature, KernelLayout, Target};
 use oclc_ir::{FuncId, Function, Kernel, Module};
-use oclc_opt::{Level, Runner, hoist_invariants, narrow_integers, specialize_calls, unroll_partly};
+use oclc_opt::{Level, Runner, narrow_integers, specialize_calls};
 
 use crate::images::lower_images;
 use crate::inputs::{Inputs, lower_queries};
 use crate::layout::{self, ValueOffsets};
 use crate::memory::Memory;
+use crate::refine::{DEFAULT_UNROLL, lighten_loops, widen_accesses};
+use crate::schedule::Sizes;
 use crate::system::{VariableOffsets, lower_system_buffers, with_system_buffers};
-use crate::{Request, Unsupported, division, entry, exits, pointers, workarounds};
+use crate::{Request, Unsupported, division, entry, exits, facts, pointers, schedule, workarounds};
 
 /// How deeply constructs may nest. SPIR-V's own limit is 1,023.
 const MAX_NESTING: usize = 1_000;
 const MAX_VARIABLE_BYTES: u32 = 1 << 30;
 
 /// One kernel's code. The last function is its entry point, and reaches all the others.
-pub struct Optimized {
-    pub module: Module,
+struct Optimized {
+    module: Module,
     inputs: Inputs,
     offsets: ValueOffsets,
 }
@@ -35,7 +37,11 @@ pub struct Legal {
     pub local_size: Option<[u32; 3]>,
 }
 
-pub fn optimize(
+pub fn compile(program: &Module, kernel: &Kernel, request: &Request) -> Result<Legal, Unsupported> {
+    legalize(optimize(program, kernel, request)?, kernel, request)
+}
+
+fn optimize(
     program: &Module,
     kernel: &Kernel,
     request: &Request,
@@ -62,10 +68,17 @@ pub fn optimize(
         lower_images(func, &mut inputs, request, &kernel.signature);
     });
     oclc_opt::optimize(&mut module, entry, level(request));
+    if facts::has_facts(request, &inputs) {
+        for id in module.callees_first(entry) {
+            facts::apply_facts(&mut module.functions[id], &inputs, request, kernel);
+        }
+        let level = if request.optimize { Level::Specialized } else { Level::Minimal };
+        oclc_opt::optimize(&mut module, entry, level);
+    }
     Ok(Optimized { module: entry::extract(&module, entry), inputs, offsets })
 }
 
-pub fn legalize(
+fn legalize(
     optimized: Optimized,
     kernel: &Kernel,
     request: &Request,
@@ -74,42 +87,59 @@ pub fn legalize(
     // After inlining and promotion, when most pointers are plainly one object plus an offset.
     let entry = last_function(&module);
     let signature = with_system_buffers(&kernel.signature);
-    let memory = pointers::lower(&mut module, entry, &signature, &mut inputs, request)?;
+    let mut memory = pointers::lower(&mut module, entry, &signature, &mut inputs, request)?;
 
-    for id in module.functions.keys().collect::<Vec<_>>() {
+    let functions: Vec<FuncId> = module.functions.keys().collect();
+    for &id in &functions {
+        lower_arithmetic(&mut Runner::take(&mut module, id), request);
+    }
+    let sizes = request.global_size().zip(request.local_size(kernel)).filter(|_| request.optimize);
+    let dispatch = sizes.zip(request.facts.schedule).and_then(|((global, local), wanted)| {
+        schedule::apply(&mut module, &mut memory, &mut inputs, Sizes { global, local }, wanted)
+    });
+    for (index, &id) in functions.iter().enumerate() {
         let mut runner = Runner::take(&mut module, id);
-        runner.clean_up();
-        // Now that an access reads only the low half of its offset.
-        if runner.run("narrow_integers", narrow_integers) {
-            runner.clean_up();
-        }
-        let mut changed = runner.run("guard_divisions", division::guard_divisions);
-        if request.optimize {
-            runner.run("hoist_invariants", hoist_invariants);
-            // Late, because it makes the most code and no other pass gains from it.
-            changed |= runner.run("unroll_partly", unroll_partly);
-        }
-        if changed {
-            runner.clean_up();
+        // A schedule has done this for the entry point.
+        if request.optimize && (index > 0 || dispatch.is_none()) {
+            let may_widen = request.facts.schedule.is_some();
+            widen_accesses(&mut runner, &mut memory, DEFAULT_UNROLL, may_widen);
         }
         // Last, because the simplifier would undo them.
-        if !request.target.has(Feature::ExactZeroOperands) {
-            runner.run("hide_zeros", |func| workarounds::hide_zeros(func, &mut inputs));
-        }
-        let target = request.target;
-        if target.addressing == Addressing::Addresses
-            && !target.has(Feature::SkipsUntakenLoads)
-            && target.has(Feature::Subgroups)
-        {
-            let hide = |func: &mut _| workarounds::hide_uniform_addresses(func, &mut inputs);
-            runner.run("hide_uniform_addresses", hide);
-        }
+        hide_from_driver(&mut runner, &mut inputs, request.target);
         runner.run("lower_exits", exits::lower_exits);
         check_nesting(&runner.func)?;
     }
 
+    let local_size = dispatch.as_ref().map(|d| d.group_size).or(request.local_size(kernel));
     let layout = layout::describe(&module, kernel, &offsets, &inputs, &memory, request);
-    Ok(Legal { module, inputs, memory, layout, local_size: request.local_size(kernel) })
+    Ok(Legal { module, inputs, memory, layout: KernelLayout { dispatch, ..layout }, local_size })
+}
+
+fn lower_arithmetic(runner: &mut Runner, request: &Request) {
+    runner.clean_up();
+    // Now that an access reads only the low half of its offset.
+    if runner.run("narrow_integers", narrow_integers) {
+        runner.clean_up();
+    }
+    if runner.run("guard_divisions", division::guard_divisions) {
+        runner.clean_up();
+    }
+    if request.optimize {
+        lighten_loops(runner);
+    }
+}
+
+fn hide_from_driver(runner: &mut Runner, inputs: &mut Inputs, target: &Target) {
+    runner.run("hide_opaque_constants", |func| facts::hide_opaque_constants(func, inputs));
+    if !target.has(Feature::ExactZeroOperands) {
+        runner.run("hide_zeros", |func| workarounds::hide_zeros(func, inputs));
+    }
+    if target.addressing == Addressing::Addresses
+        && !target.has(Feature::SkipsUntakenLoads)
+        && target.has(Feature::Subgroups)
+    {
+        runner.run("hide_addresses", |func| workarounds::hide_uniform_addresses(func, inputs));
+    }
 }
 
 fn level(request: &Request) -> Level {

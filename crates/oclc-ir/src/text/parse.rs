@@ -223,6 +223,7 @@ impl<'a> Parser<'a> {
         }
         self.take("an unrolling hint", |text| match text {
             "never" => Some(Unroll::Never),
+            "remainder" => Some(Unroll::Remainder),
             "full" => Some(Unroll::Full),
             factor => factor.parse().ok().map(Unroll::By),
         })
@@ -241,6 +242,7 @@ impl<'a> Parser<'a> {
             Op::Load(access) | Op::Store(access) => {
                 access.align_bytes = self.word("an alignment")?;
                 access.volatile = self.eat("volatile");
+                access.invariant = self.eat("invariant");
             }
             Op::Atomic(atomic) => {
                 atomic.op = self.word("an atomic operation")?;
@@ -265,8 +267,9 @@ impl<'a> Parser<'a> {
             Op::Argument { index, distinct } => {
                 (*index, *distinct) = (self.word("an index")?, self.eat("distinct"));
             }
-            Op::Input(number) | Op::AtMost(number) | Op::Element(number) => {
-                *number = self.word("a number")?;
+            Op::Input(number) | Op::AtMost(number) => *number = self.word("a number")?,
+            Op::Element(array) => {
+                (array.id, array.alias_group) = (self.word("an id")?, self.word("a group")?);
             }
             _ => {}
         }

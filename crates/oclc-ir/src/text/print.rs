@@ -71,7 +71,9 @@ fn number<K: Hash + Eq>(numbers: &mut FxHashMap<K, usize>, key: K) -> usize {
 fn attributes(op: Op) -> Option<String> {
     Some(match op {
         Op::Load(access) | Op::Store(access) => {
-            format!("{}{}", access.align_bytes, if access.volatile { " volatile" } else { "" })
+            let volatile = if access.volatile { " volatile" } else { "" };
+            let invariant = if access.invariant { " invariant" } else { "" };
+            format!("{}{volatile}{invariant}", access.align_bytes)
         }
         Op::Atomic(Atomic { op, order, scope }) => format!("{op} {order} {scope}"),
         Op::Barrier(scope) | Op::SubgroupBarrier(scope) => scope.to_string(),
@@ -89,7 +91,8 @@ fn attributes(op: Op) -> Option<String> {
         Op::Argument { index, distinct } => {
             format!("{index}{}", if distinct { " distinct" } else { "" })
         }
-        Op::Input(number) | Op::AtMost(number) | Op::Element(number) => number.to_string(),
+        Op::Input(number) | Op::AtMost(number) => number.to_string(),
+        Op::Element(Array { id, alias_group }) => format!("{id} {alias_group}"),
         _ => return None,
     })
 }
@@ -191,6 +194,7 @@ impl Printer<'_> {
                     Unroll::Auto => {}
                     Unroll::Never => write!(self.out, " unroll never")?,
                     Unroll::Full => write!(self.out, " unroll full")?,
+                    Unroll::Remainder => write!(self.out, " unroll remainder")?,
                     Unroll::By(factor) => write!(self.out, " unroll {factor}")?,
                 }
             }

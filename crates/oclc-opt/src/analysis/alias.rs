@@ -11,6 +11,7 @@ enum Object {
         index: u32,
         distinct: bool,
     },
+    Array(Array),
     Unknown,
 }
 
@@ -19,10 +20,12 @@ enum Object {
 pub struct Place {
     space: Space,
     object: Object,
-    /// The access starts `offset_bytes` after this pointer.
-    pub base: Value,
+    /// The access starts `offset_bytes` after this pointer, or after the element with this index.
+    /// Without one, it counts from the start of an array.
+    pub base: Option<Value>,
     pub offset_bytes: i64,
     pub ty: Type,
+    is_constant: bool,
 }
 
 /// Longer chains of pointer arithmetic are not followed to their object.
@@ -31,26 +34,37 @@ const MAX_STEPS: usize = 16;
 impl Place {
     /// The place of a load, a store or an atomic.
     pub fn of(func: &Function, access: Value) -> Place {
-        let pointer = func.inst(access).args[0];
-        let (base, offset_bytes) = match func.def(pointer) {
-            Some((Op::PtrAdd, &[base, offset])) => {
-                func.as_constant(offset).map_or((pointer, 0), |offset| (base, offset as i64))
-            }
-            _ => (pointer, 0),
-        };
-        let (space, ty) = (func.ty(pointer).space(), func.accessed_type(access));
-        Place { space, object: object_of(func, base), base, offset_bytes, ty }
+        let Inst { op, args } = func.inst(access);
+        let (space, ty) = (func.ty(args[0]).space(), func.accessed_type(access));
+        let is_constant = space == Space::Constant || op.is_repeatable();
+        if let Some((Op::Element(array), &[index])) = func.def(args[0]) {
+            let (base, offset) = match func.as_constant(index) {
+                Some(bits) => (None, func.ty(index).signed(bits)),
+                None => split_constant(func, Op::Add, index),
+            };
+            let unit_bytes = if func.ty(index) == Type::I32 { ty.size_bytes() } else { 1 };
+            let (object, offset_bytes) = (Object::Array(array), offset * i64::from(unit_bytes));
+            return Place { space, object, base, offset_bytes, ty, is_constant };
+        }
+        let (base, offset_bytes) = split_constant(func, Op::PtrAdd, args[0]);
+        Place { space, object: object_of(func, args[0]), base, offset_bytes, ty, is_constant }
+    }
+
+    /// Whether nothing changes the bytes during the launch.
+    pub fn is_constant(&self) -> bool {
+        self.is_constant
     }
 
     /// Whether a store to one of the places can change the other.
     pub fn may_overlap(&self, other: &Place) -> bool {
         let spaces = [self.space, other.space];
-        if spaces.contains(&Space::Constant)
+        if self.is_constant
+            || other.is_constant
             || self.space != other.space && !spaces.contains(&Space::Generic)
         {
             return false;
         }
-        if self.base == other.base {
+        if self.base == other.base && self.object == other.object {
             let distance = other.offset_bytes.wrapping_sub(self.offset_bytes);
             return -i64::from(other.ty.size_bytes()) < distance
                 && distance < i64::from(self.ty.size_bytes());
@@ -58,12 +72,23 @@ impl Place {
         match (self.object, other.object) {
             (Object::Unknown, _) | (_, Object::Unknown) => true,
             (a, b) if a == b => true,
+            (Object::Array(a), Object::Array(b)) => a.alias_group == b.alias_group,
             (Object::Argument { distinct: a, .. }, Object::Argument { distinct: b, .. }) => {
                 !a && !b
             }
             _ => false,
         }
     }
+}
+
+/// The operands of `value` if `op` adds a constant, and otherwise `value` and zero.
+fn split_constant(func: &Function, op: Op, value: Value) -> (Option<Value>, i64) {
+    if let Some((found, &[base, offset])) = func.def(value)
+        && let (true, Some(bits)) = (found == op, func.as_constant(offset))
+    {
+        return (Some(base), func.ty(offset).signed(bits));
+    }
+    (Some(value), 0)
 }
 
 fn object_of(func: &Function, mut pointer: Value) -> Object {
@@ -122,7 +147,7 @@ impl Effects {
     /// Whether the code can make a load of `place` give another value.
     pub fn may_change(&self, place: &Place) -> bool {
         let by_others = self.synchronises && place.space != Space::Private;
-        place.space != Space::Constant
+        !place.is_constant
             && (self.unknown || by_others || self.stores.iter().any(|s| s.may_overlap(place)))
     }
 }

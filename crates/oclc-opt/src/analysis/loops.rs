@@ -48,6 +48,21 @@ pub struct CountedLoop {
 }
 
 impl CountedLoop {
+    /// How often the test passes, if the start, the bound and the step are constants.
+    pub fn trips(&self, func: &Function, construct: &Construct) -> Option<u64> {
+        let ty = func.ty(self.bound);
+        let number = |value| {
+            let bits = func.as_constant(value)?;
+            Some(if self.signed { i128::from(ty.signed(bits)) } else { i128::from(bits) })
+        };
+        let first = number(construct.kind.operands()[self.counter])?;
+        let end = number(self.bound)? + i128::from(self.inclusive);
+        let step = u128::try_from(number(self.step)?).ok().filter(|&step| step > 0)?;
+        let trips = u128::try_from(end - first).unwrap_or(0).div_ceil(step);
+        let largest = if self.signed { ty.mask() / 2 } else { ty.mask() };
+        (first + (trips * step) as i128 <= largest.into()).then_some(trips as u64)
+    }
+
     pub fn of(func: &Function, construct: &Construct) -> Option<CountedLoop> {
         let body = &construct.arms[0];
         let is_pure = |stmt: &Stmt| matches!(stmt, Stmt::Inst(v) if func.inst(*v).op.is_pure());

@@ -1,11 +1,13 @@
 //! Facts about code that several passes use.
 
 mod alias;
+mod alignment;
 mod evaluate;
 mod loops;
 mod range;
 
 pub use alias::{Effects, Place};
+pub use alignment::Alignments;
 pub use evaluate::evaluate;
 pub use loops::{CountedLoop, Guard, single_back_edge};
 pub use range::Range;

@@ -1,6 +1,6 @@
 //! What is known about the value of an integer.
 
-use oclc_ir::{Op, Type};
+use oclc_ir::{Function, Op, Type, Value};
 
 /// Bounds of an integer, read as signed, and how many of its low bits are zero.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,8 +68,25 @@ impl Range {
         Range { low_zeros: count.min(64), ..self }
     }
 
+    /// The range of an integer instruction, given those of its operands.
+    pub fn of_inst(
+        func: &Function,
+        op: Op,
+        ty: Type,
+        args: &[Value],
+        range: impl Fn(Value) -> Range,
+    ) -> Range {
+        match *args {
+            _ if !op.is_pure() => Range::full(ty),
+            [a] => Range::of_unary(op, ty, func.ty(a), range(a)),
+            [a, b] => Range::of_binary(op, ty, range(a), range(b)),
+            [_, a, b] => range(a).union(range(b)),
+            _ => Range::full(ty),
+        }
+    }
+
     /// The range of `op`'s result of type `ty`, given an operand of type `from`.
-    pub fn of_unary(op: Op, ty: Type, from: Type, a: Range) -> Range {
+    fn of_unary(op: Op, ty: Type, from: Type, a: Range) -> Range {
         let up_to = |max: u64| Range::wrapping(ty, 0, max.into());
         match op {
             Op::SExt => a,
@@ -77,7 +94,11 @@ impl Range {
             Op::ZExt => up_to(from.mask()).with_low_zeros(a.low_zeros),
             Op::Trunc if a.fits_signed(ty) => a,
             Op::Trunc => Range::full(ty).with_low_zeros(a.low_zeros),
-            Op::AtMost(max) => up_to(a.unsigned_max(ty).min(max.into())),
+            Op::AtMost(max) => {
+                let max = a.unsigned_max(ty).min(max.into());
+                Range::wrapping(ty, i128::from(a.min).clamp(0, max.into()), max.into())
+                    .with_low_zeros(a.low_zeros)
+            }
             Op::Popcount => up_to(32),
             Op::FindMsb | Op::FindLsb => Range::wrapping(ty, -1, 31),
             _ => Range::full(ty),
@@ -85,7 +106,7 @@ impl Range {
     }
 
     /// The range of `op`'s result, given two operands of the result's type.
-    pub fn of_binary(op: Op, ty: Type, a: Range, b: Range) -> Range {
+    fn of_binary(op: Op, ty: Type, a: Range, b: Range) -> Range {
         let [a_min, a_max, b_min, b_max] = [a.min, a.max, b.min, b.max].map(i128::from);
         let between = |min, max| Range::wrapping(ty, min, max);
         let up_to = |max: u64| between(0, max.into());
@@ -107,7 +128,11 @@ impl Range {
             Op::Or | Op::Xor => {
                 up_to(a.possible_bits(ty) | b.possible_bits(ty)).with_low_zeros(common_zeros)
             }
-            Op::LShr => up_to(a_top >> count.unwrap_or(0)),
+            Op::LShr => match count {
+                Some(count) => between(a_min.max(0) >> count, (a_top >> count).into())
+                    .with_low_zeros(a.low_zeros.saturating_sub(count as u8)),
+                None => up_to(a_top),
+            },
             Op::AShr => match count {
                 Some(count) => between(a_min >> count, a_max >> count),
                 None => between(a_min.min(0), a_max.max(0)),

@@ -11,7 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::edit::{operands, operands_mut};
 
-const ACCESS: Access = Access { align_bytes: 8, volatile: false };
+const ACCESS: Access = Access { align_bytes: 8, volatile: false, invariant: false };
 
 /// Stores each such value right after its definition, and loads it right before each use.
 pub fn spill_values(b: &mut Builder, body: &mut Region) {

@@ -80,9 +80,32 @@ impl Simplifier<'_> {
             (LShr, LShr) | (AShr, AShr) if k < width && c < width - k => {
                 self.binary_constant(op, x, k + c)
             }
+            (Mul, LShr | AShr) if c < width && self.divides_exactly(x, k, c) => {
+                self.binary_constant(Mul, x, k >> c)
+            }
             (Mul, LShr) if c < width && k == 1 << c => self.binary_constant(And, x, ty.mask() >> c),
             _ => return None,
         })
+    }
+
+    /// Whether `x * factor` is a natural number that does not wrap, and `factor` a multiple of
+    /// `2^shift`.
+    fn divides_exactly(&self, x: Value, factor: u64, shift: u64) -> bool {
+        let (range, limit) = (self.range(x), self.func.ty(x).mask() / 2);
+        let fits = (range.max as u64).checked_mul(factor).is_some_and(|max| max <= limit);
+        range.is_natural() && fits && u64::from(factor.trailing_zeros()) >= shift
+    }
+
+    /// The `x` of `x / n * n + x % n`, which is a global id made of a group id and a local id.
+    fn as_whole(&self, multiple: Value, remainder: Value) -> Option<Value> {
+        let (quotient, n) = self.as_binary_constant(Op::Mul, multiple)?;
+        let (divided, rest) = match n.is_power_of_two() {
+            true => ((Op::LShr, n.ilog2().into()), (Op::And, n - 1)),
+            false => ((Op::UDiv, n), (Op::URem, n)),
+        };
+        let (x, divisor) = self.as_binary_constant(divided.0, quotient)?;
+        let is_rest = self.as_binary_constant(rest.0, remainder) == Some((x, rest.1));
+        (divisor == divided.1 && is_rest).then_some(x)
     }
 
     fn fold_extended(
@@ -139,7 +162,7 @@ impl Simplifier<'_> {
             return Some(self.binary_constant(Op::Add, variables, constant));
         }
         if op == Op::Add {
-            return None;
+            return self.as_whole(a, b).or_else(|| self.as_whole(b, a));
         }
         let (x, y) = self.without_common_term(a, b)?;
         Some(self.binary(op, x, y))

@@ -12,6 +12,10 @@ impl Simplifier<'_> {
         if constant == Some(0) {
             return Some(pointer);
         }
+        if let Some(named) = self.without_generic(pointer) {
+            let moved = self.make(Op::PtrAdd, self.func.ty(named), &[named, offset]);
+            return Some(self.make(Op::PtrCast, ty, &[moved]));
+        }
         if let Some((base, first)) = self.as_binary_constant(Op::PtrAdd, pointer) {
             let total = self.binary_constant(Op::Add, offset, first);
             return Some(self.make(Op::PtrAdd, ty, &[base, total]));
@@ -20,6 +24,12 @@ impl Simplifier<'_> {
         let moved = self.make(Op::PtrAdd, ty, &[pointer, variable]);
         let last = self.func.constant(Type::I64, last);
         Some(self.make(Op::PtrAdd, ty, &[moved, last]))
+    }
+
+    /// The pointer into a named address space that a generic pointer was cast from.
+    pub(super) fn without_generic(&self, pointer: Value) -> Option<Value> {
+        let named = self.as_unary(Op::PtrCast, pointer)?;
+        (self.func.ty(pointer) == Type::Ptr(Space::Generic)).then_some(named)
     }
 
     pub(super) fn fold_load(&mut self, access: Access, ty: Type, pointer: Value) -> Option<Value> {

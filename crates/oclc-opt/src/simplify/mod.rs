@@ -160,10 +160,13 @@ impl Simplifier<'_> {
         if op.is_commutative() && self.rank(args[0]) > self.rank(args[1]) {
             args.swap(0, 1);
         }
+        if op.accesses_memory() {
+            args[0] = self.without_generic(args[0]).unwrap_or(args[0]);
+        }
         if let Some(folded) = self.fold(op, ty, args) {
             return folded;
         }
-        let range = ty.is_int().then(|| self.range_of_result(op, ty, args));
+        let range = ty.is_int().then(|| Range::of_inst(self.func, op, ty, args, |a| self.range(a)));
         if let Some(Range { min, max, .. }) = range
             && min == max
         {
@@ -177,7 +180,7 @@ impl Simplifier<'_> {
             }
             None => self.func.new_inst(op, ty, args, self.location),
         };
-        let value = if op.is_pure() {
+        let value = if op.is_repeatable() {
             let mut key = Key { op, ty, args: [Value::default(); 4] };
             key.args[..args.len()].copy_from_slice(args);
             match self.numbers.entry(key) {
@@ -243,16 +246,6 @@ impl Simplifier<'_> {
         match self.func.as_constant(value) {
             Some(bits) => Range::constant(ty, bits),
             None => self.info[value].range.unwrap_or_else(|| Range::full(ty)),
-        }
-    }
-
-    fn range_of_result(&self, op: Op, ty: Type, args: &[Value]) -> Range {
-        match *args {
-            _ if !op.is_pure() => Range::full(ty),
-            [a] => Range::of_unary(op, ty, self.func.ty(a), self.range(a)),
-            [a, b] => Range::of_binary(op, ty, self.range(a), self.range(b)),
-            [_, a, b] => self.range(a).union(self.range(b)),
-            _ => Range::full(ty),
         }
     }
 

@@ -9,9 +9,9 @@ use oclc_ir::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use crate::Changed;
 use crate::analysis::{Guard, evaluate, single_back_edge};
 use crate::edit::Copier;
+use crate::{Changed, Level};
 
 /// The statements that an unrolled loop may have.
 const BUDGET: usize = 400;
@@ -23,23 +23,27 @@ const REQUESTED_BUDGET: usize = 40_000;
 /// The statements that one run may add to a function.
 const MAX_GROWTH: usize = 100_000;
 const MAX_AUTOMATIC_TRIPS: usize = 128;
+/// A launch's arguments reveal the radius of a filter, whose loads merged work-items then share.
+/// They also reveal the length of long loops, which are better unrolled in part.
+const SPECIALIZED_BUDGET: usize = 1_500;
+const MAX_SPECIALIZED_TRIPS: usize = 33;
 
-pub fn unroll_fully(func: &mut Function) -> Changed {
+pub fn unroll_fully(func: &mut Function, level: Level) -> Changed {
     let mut body = std::mem::take(&mut func.body);
     let mut growth = 0;
-    unroll_in(func, &mut body, &mut growth);
+    unroll_in(func, &mut body, level, &mut growth);
     func.body = body;
     growth > 0
 }
 
-fn unroll_in(func: &mut Function, region: &mut Region, growth: &mut usize) {
+fn unroll_in(func: &mut Function, region: &mut Region, level: Level, growth: &mut usize) {
     for stmt in &mut region.stmts {
         let Stmt::Construct(construct) = stmt else { continue };
         let growth_before = *growth;
-        construct.arms.iter_mut().for_each(|arm| unroll_in(func, arm, growth));
+        construct.arms.iter_mut().for_each(|arm| unroll_in(func, arm, level, growth));
         // The size of a body that has just grown is known only once it is simplified.
         if *growth == growth_before
-            && let Some((trips, size)) = plan(func, construct)
+            && let Some((trips, size)) = plan(func, construct, level)
             && *growth + size <= MAX_GROWTH
         {
             unroll(func, construct, trips);
@@ -49,17 +53,20 @@ fn unroll_in(func: &mut Function, region: &mut Region, growth: &mut usize) {
 }
 
 /// How often the body starts, and the unrolled size, if unrolling is possible and worthwhile.
-fn plan(func: &Function, construct: &Construct) -> Option<(usize, usize)> {
+fn plan(func: &Function, construct: &Construct, level: Level) -> Option<(usize, usize)> {
     let Kind::Loop { unroll, .. } = construct.kind else { return None };
     let body = &construct.arms[0];
     let slice = ConstantSlice::of(func, construct)?;
     let size = body.size().saturating_sub(slice.steps.len()).max(1);
     let max_trips = match unroll {
-        Unroll::Never => return None,
+        Unroll::Never | Unroll::Remainder => return None,
         Unroll::Full => REQUESTED_BUDGET / size,
         Unroll::By(factor) => (REQUESTED_BUDGET / size).min(factor as usize),
         Unroll::Auto if slice.indexes_private(func, body) => {
             (PRIVATE_ARRAY_BUDGET / size).min(MAX_AUTOMATIC_TRIPS)
+        }
+        Unroll::Auto if level == Level::Specialized => {
+            (SPECIALIZED_BUDGET / size).min(MAX_SPECIALIZED_TRIPS)
         }
         Unroll::Auto => (BUDGET / size).min(MAX_AUTOMATIC_TRIPS),
     };

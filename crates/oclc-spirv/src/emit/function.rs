@@ -303,8 +303,11 @@ impl<'a, 'r, 'k> FunctionWriter<'a, 'r, 'k> {
             let phi = self.compute(Op::Phi, ty, ids(&[first, before]));
             self.define(param, phi);
         }
-        let control =
-            if unroll == Unroll::Never { LoopControl::DONT_UNROLL } else { LoopControl::NONE };
+        let control = if matches!(unroll, Unroll::Never | Unroll::Remainder) {
+            LoopControl::DONT_UNROLL
+        } else {
+            LoopControl::NONE
+        };
         self.perform(
             Op::LoopMerge,
             vec![Operand::IdRef(merge), Operand::IdRef(latch), control.into()],

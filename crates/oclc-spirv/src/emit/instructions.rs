@@ -105,7 +105,7 @@ impl FunctionWriter<'_, '_, '_> {
             Op::Load(access) => self.load(ty, args[0], access),
             Op::Atomic(atomic) => self.atomic(value, atomic),
             Op::Input(id) => self.input(self.variables.kernel.inputs.get(id), ty),
-            Op::AtMost(_) => self.value(args[0]),
+            Op::AtMost(_) | Op::Opaque => self.value(args[0]),
             op => self.arithmetic(op, ty, args),
         };
         self.define(value, id);
@@ -183,6 +183,7 @@ impl FunctionWriter<'_, '_, '_> {
             Input::LocalSize(d) => self.out.spec_constant(LOCAL_SIZE_SPEC_IDS[d as usize], 1),
             Input::LocalBytes(parameter) => self.variables.local_bytes(self.out, parameter),
             Input::ArgumentBytes(offset) => self.argument(offset, ty),
+            Input::Known(_) => panic!("facts must be put in place first"),
             Input::Implicit(implicit) => {
                 self.argument(self.variables.implicit_offset(implicit), ty)
             }
@@ -210,9 +211,9 @@ impl FunctionWriter<'_, '_, '_> {
         let Some((Op::Element(array), &[index])) = self.func.def(element) else {
             panic!("pointers must be lowered before they are emitted");
         };
-        let base = match self.variables.array(self.out, array) {
+        let base = match self.variables.array(self.out, array.id) {
             Base::FunctionVariable(ty) => {
-                Base::Array(self.local(array, ty), StorageClass::Function)
+                Base::Array(self.local(array.id, ty), StorageClass::Function)
             }
             base => base,
         };

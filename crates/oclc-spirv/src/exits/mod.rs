@@ -9,7 +9,9 @@ use oclc_ir::Function;
 mod flags;
 mod nest;
 
+pub use nest::nest_tails;
+
 pub fn lower_exits(func: &mut Function) {
-    nest::nest_tails(func);
+    nest_tails(func);
     flags::relay_exits(func);
 }

@@ -5,14 +5,12 @@
 //! agree on, or else words. An access that covers elements is split and its bits are joined; one
 //! that covers part of an element is shifted and masked.
 
-use indexmap::IndexSet;
 use oclc_interface::{Feature, Target};
 use oclc_ir::{self as ir, Kind, Region, Type, Unroll, Value, Values};
 use oclc_ir::{Access, Atomic, AtomicOp, Builder, Function, Op, Order, Scalar, Scope, Space};
-use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
-use crate::memory::{Array, Storage};
+use crate::memory::{Memory, Storage};
 
 /// Offsets with more terms than this are divided at run time.
 const MAX_TERM_DEPTH: u32 = 12;
@@ -72,7 +70,7 @@ fn piece_bytes(size_bytes: u32, align_bytes: u32) -> u32 {
 
 /// The element type with which an access takes the fewest instructions. Short lanes travel in
 /// words, which every GPU moves at full speed.
-fn natural_element(ty: Type, align_bytes: u32) -> Type {
+pub fn natural_element(ty: Type, align_bytes: u32) -> Type {
     let (piece, lane) = (piece_bytes(ty.size_bytes(), align_bytes), ty.scalar().size_bytes());
     match piece {
         _ if piece == lane || piece > lane && lane >= 4 => {
@@ -106,7 +104,7 @@ impl Operation<'_> {
 
 pub struct Elements<'a> {
     pub b: &'a mut Builder,
-    pub arrays: &'a mut IndexSet<Array, FxBuildHasher>,
+    pub memory: &'a mut Memory,
     pub target: &'a Target,
     pub storage: Storage,
     pub space: Space,
@@ -189,7 +187,7 @@ impl Elements<'_> {
                 pieces.push(self.b.resize(shifted, Type::int_of_size(piece), false));
             }
         }
-        self.regroup(&pieces, 0, ty)
+        self.b.extract_lanes(&pieces, 0, ty)
     }
 
     fn store(&mut self, value: Value, offset: Value, access: Access) {
@@ -199,7 +197,7 @@ impl Elements<'_> {
         for at in (0..ty.size_bytes()).step_by(piece as usize) {
             let offset = self.b.binary_constant(Op::Add, offset, at.into());
             if piece == element.size_bytes() {
-                let parts = self.regroup(&lanes, at, element);
+                let parts = self.b.extract_lanes(&lanes, at, element);
                 let (pointer, whole) =
                     (self.element_at(element, offset), self.b.join_lanes(&parts));
                 self.b.store(pointer, whole, self.access_to(element, access));
@@ -224,13 +222,6 @@ impl Elements<'_> {
             let atomic = Atomic { op, order: Order::Relaxed, scope: Scope::Device };
             self.b.emit(Op::Atomic(atomic), element, &[pointer, operand]);
         }
-    }
-
-    /// The lanes of a `ty` that starts at byte `at` of the pieces.
-    fn regroup(&mut self, pieces: &[Value], at: u32, ty: Type) -> Values {
-        let lane = ty.scalar();
-        let offsets = (0..ty.lanes()).map(|index| at + index * lane.size_bytes());
-        offsets.map(|offset| self.b.extract_bytes(pieces, offset, lane.into())).collect()
     }
 
     fn has_views(&self) -> bool {
@@ -263,7 +254,8 @@ impl Elements<'_> {
 
     fn access_to(&self, element: Type, original: Access) -> Access {
         let volatile = original.volatile && self.space != Space::Private;
-        Access { volatile, ..Access::aligned(element.size_bytes()) }
+        let invariant = self.memory.is_immutable(self.storage);
+        Access { volatile, invariant, ..Access::aligned(element.size_bytes()) }
     }
 
     /// The element that starts at `offset`.
@@ -296,8 +288,8 @@ impl Elements<'_> {
     }
 
     fn element(&mut self, element: Type, index: Value) -> Value {
-        let (id, _) = self.arrays.insert_full(Array { storage: self.storage, element });
-        self.b.emit(Op::Element(id as u32), Type::Ptr(self.space), &[index])
+        let array = self.memory.array(self.storage, element);
+        self.b.emit(Op::Element(array), Type::Ptr(self.space), &[index])
     }
 
     /// Divides a sum term by term, so that `(i * 4 + 8) / 4` becomes `i + 2`.

@@ -27,7 +27,7 @@ mod plan;
 mod rewrite;
 mod roots;
 
-pub use elements::float_add_feature;
+pub use elements::{float_add_feature, natural_element};
 
 pub fn lower(
     module: &mut Module,

@@ -308,7 +308,7 @@ impl Rewriter<'_, '_> {
             Storage::Device { .. } => (Space::Global, Default::default()),
             Storage::Arena(i) => (self.plan.memory.arenas[i].space, self.plan.arena_accesses[i]),
         };
-        let (arrays, target) = (&mut self.plan.memory.arrays, self.plan.request.target);
-        Elements { b: self.b, arrays, target, storage, space, accesses }
+        let (memory, target) = (&mut self.plan.memory, self.plan.request.target);
+        Elements { b: self.b, memory, target, storage, space, accesses }
     }
 }

@@ -1,0 +1,192 @@
+//! A rough model of how long a block takes. It only has to rank schedules, and the runtime measures
+//! the close ones.
+//!
+//! A compute unit issues instructions for one sub-group at a time, and hides the wait for memory
+//! behind as many other sub-groups as its registers hold.
+
+use std::ops::{Add, Mul};
+
+use cranelift_entity::SecondaryMap;
+use oclc_interface::DeviceShape;
+use oclc_ir::*;
+use oclc_opt::analysis::CountedLoop;
+
+use super::strides::strides;
+
+const LANES: f32 = 32.0;
+const CACHE_LINE_BYTES: f32 = 128.0;
+/// The registers of a compute unit, for each lane.
+const REGISTER_FILE: f32 = 2048.0;
+const MAX_RESIDENT_SUBGROUPS: f32 = 64.0;
+const MAX_RESIDENT_GROUPS: f32 = 32.0;
+/// The registers that a compiler fills with loads before it waits for them.
+const LOAD_REGISTERS: f32 = 64.0;
+const UNKNOWN_TRIPS: f32 = 24.0;
+
+/// Cycles.
+#[derive(Clone, Copy, Default)]
+struct Time {
+    /// For which a sub-group occupies its compute unit.
+    busy: f32,
+    /// From its start to its end, if it has the compute unit to itself.
+    elapsed: f32,
+}
+
+const START: Time = Time { busy: 6.0, elapsed: 400.0 };
+const INSTRUCTION: Time = Time { busy: 0.25, elapsed: 2.0 };
+const GLOBAL_WAIT: Time = Time { busy: 0.0, elapsed: 350.0 };
+const LOCAL_WAIT: Time = Time { busy: 0.0, elapsed: 30.0 };
+/// On a CPU an access is a loop over the lanes, and costs as much as this many instructions.
+const CPU_ACCESS: f32 = 24.0;
+const CPU_START: f32 = 150.0;
+
+impl Add for Time {
+    type Output = Time;
+
+    fn add(self, other: Time) -> Time {
+        Time { busy: self.busy + other.busy, elapsed: self.elapsed + other.elapsed }
+    }
+}
+
+impl Mul<f32> for Time {
+    type Output = Time;
+
+    fn mul(self, factor: f32) -> Time {
+        Time { busy: self.busy * factor, elapsed: self.elapsed * factor }
+    }
+}
+
+pub struct Cost {
+    time: Time,
+    registers: f32,
+    device: DeviceShape,
+}
+
+impl Cost {
+    /// The cost of a function whose parameter `lanes` differs by one between neighbours.
+    pub fn of(func: &Function, lanes: usize, device: DeviceShape) -> Cost {
+        let strides = strides(func, func.params[lanes]);
+        let mut model =
+            Model { func, strides, is_cpu: device.is_cpu, carried: 0.0, registers: 0.0 };
+        let start = if device.is_cpu { INSTRUCTION * CPU_START } else { START };
+        let time = start + model.region(&func.body);
+        Cost { time, registers: 20.0 + model.registers, device }
+    }
+
+    /// The cycles that so many invocations take, in workgroups of this size.
+    pub fn cycles(&self, invocations: u32, group_size: u32) -> f32 {
+        let (units, size) = (self.device.compute_units.max(1) as f32, group_size as f32);
+        let groups_per_unit = (invocations as f32 / size / units).max(1.0);
+        if self.device.is_cpu {
+            return groups_per_unit * size * self.time.busy;
+        }
+        let per_group = (size / LANES).ceil();
+        let subgroups = groups_per_unit * per_group;
+        let resident = (REGISTER_FILE / self.registers)
+            .min(MAX_RESIDENT_SUBGROUPS)
+            .min(MAX_RESIDENT_GROUPS * per_group);
+        let (busy, waiting) =
+            (subgroups * self.time.busy, (subgroups / resident).max(1.0) * self.time.elapsed);
+        busy.hypot(waiting)
+    }
+}
+
+struct Model<'a> {
+    func: &'a Function,
+    strides: SecondaryMap<Value, f32>,
+    is_cpu: bool,
+    /// The registers that the enclosing loops carry.
+    carried: f32,
+    /// The most registers so far.
+    registers: f32,
+}
+
+impl Model<'_> {
+    fn region(&mut self, region: &Region) -> Time {
+        let mut time = Time::default();
+        // The registers that loads have filled since the last wait.
+        let mut loading = 0.0;
+        for stmt in &region.stmts {
+            let Stmt::Inst(value) = *stmt else {
+                loading = 0.0;
+                time = time + self.control(stmt);
+                continue;
+            };
+            time = time + self.inst(value);
+            if let Some((Op::Load(_), &[pointer])) = self.func.def(value) {
+                let is_local = self.func.ty(pointer).space() == Space::Local;
+                if loading == 0.0 || loading >= LOAD_REGISTERS {
+                    loading = 0.0;
+                    time = time + if is_local { LOCAL_WAIT } else { GLOBAL_WAIT };
+                }
+                loading += self.func.ty(value).size_bytes().div_ceil(4) as f32;
+                self.registers = self.registers.max(self.carried + loading);
+            }
+        }
+        time
+    }
+
+    fn control(&mut self, stmt: &Stmt) -> Time {
+        let Stmt::Construct(construct) = stmt else { return INSTRUCTION * 20.0 };
+        let carried = construct.kind.params().len() as f32;
+        self.carried += carried;
+        self.registers = self.registers.max(self.carried);
+        let mut arms: Vec<Time> = construct.arms.iter().map(|arm| self.region(arm)).collect();
+        self.carried -= carried;
+
+        // The cheapest arm that does anything: merging makes costly ones that rarely run.
+        arms.retain(|arm| arm.busy > 0.0);
+        let arm = arms.into_iter().min_by(|a, b| a.busy.total_cmp(&b.busy)).unwrap_or_default();
+        (arm + INSTRUCTION * 3.0) * self.trips(construct)
+    }
+
+    fn trips(&self, construct: &Construct) -> f32 {
+        let Kind::Loop { unroll, .. } = construct.kind else { return 1.0 };
+        let counted = CountedLoop::of(self.func, construct);
+        if let Some(trips) = counted.as_ref().and_then(|c| c.trips(self.func, construct)) {
+            return trips as f32;
+        }
+        // An unrolled loop's step is its factor, if the source counted in ones.
+        let step = counted.and_then(|counted| self.func.as_constant(counted.step));
+        match unroll {
+            Unroll::Remainder => 1.0,
+            Unroll::Never => UNKNOWN_TRIPS / step.unwrap_or(1).clamp(1, 8) as f32,
+            _ => UNKNOWN_TRIPS,
+        }
+    }
+
+    fn inst(&self, value: Value) -> Time {
+        use Op::*;
+
+        let Inst { op, args } = self.func.inst(value);
+        match op {
+            Load(_) | Store(_) | Atomic(_) => self.access(value, args[0]),
+            Element(_) | Extract(_) | Compose | Bitcast | Trunc | AtMost(_) | Opaque => {
+                Time::default()
+            }
+            FDiv | Sqrt | InverseSqrt | Sin | Cos | Exp2 | Log2 => INSTRUCTION * 4.0,
+            UDiv | SDiv | URem | Barrier(_) => INSTRUCTION * 8.0,
+            _ if self.func.ty(value) == Type::F64 => INSTRUCTION * 2.0,
+            _ => INSTRUCTION,
+        }
+    }
+
+    fn access(&self, access: Value, pointer: Value) -> Time {
+        let ty = self.func.accessed_type(access);
+        let stride = self.strides[pointer].abs();
+        if self.is_cpu {
+            let share = if stride == 0.0 { 0.2 } else { 0.5 + 0.5 * ty.lanes() as f32 };
+            return INSTRUCTION * (CPU_ACCESS * share);
+        }
+        let words = stride * ty.size_bytes() as f32 / 4.0;
+        let lines = (words * 4.0 * LANES / CACHE_LINE_BYTES).clamp(1.0, LANES);
+        let busy = match self.func.ty(pointer).space() {
+            // Lanes collide in a bank as often as the stride is even.
+            Space::Local => (1 << (words as u32).max(1).trailing_zeros().min(3)) as f32,
+            Space::Private => 1.0,
+            _ if self.func.ty(access) == Type::Void => 1.0 + 2.0 * lines,
+            _ => 1.0 + lines,
+        };
+        Time { busy, ..INSTRUCTION }
+    }
+}

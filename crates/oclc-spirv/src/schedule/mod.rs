@@ -1,0 +1,138 @@
+//! Deals a launch's work-items to Vulkan's invocations in the way that suits the device.
+//!
+//! Requires: pointers lowered, and the local and the global size known.
+//! Ensures: an entry point for the [`Dispatch`] that is returned. Each work-item sees its own ids.
+//!
+//! Work-items that *cooperate*, through barriers or local memory, stay in their groups, and can only
+//! be merged. All others are *free*: the groups may get any shape, and any dimension may be the one
+//! along which neighbouring invocations lie.
+//!
+//! 1. [`work_item`] turns the entry point into a function of three ids.
+//! 2. [`interior`] finds the box of ids in which no test for an edge is needed.
+//! 3. [`grid`] cuts that box into blocks of merged work-items, and builds the entry point.
+//! 4. [`search`] builds the blocks of several schedules and compares them by their [`cost`].
+
+use oclc_interface::{Dispatch, Schedule, ScheduleRequest};
+use oclc_ir::{Builder, FuncId, Function, Module, Op};
+use oclc_opt::{Runner, append_body, append_merged, hoist_invariants};
+
+use crate::exits::nest_tails;
+use crate::inputs::Inputs;
+use crate::memory::Memory;
+use crate::refine::{DEFAULT_UNROLL, lighten_loops, widen_accesses};
+use grid::{Extent, Grid};
+use work_item::WorkItem;
+
+mod cost;
+mod grid;
+mod interior;
+mod search;
+mod strides;
+mod work_item;
+
+/// The statements that the copies of a work-item may add up to.
+const MAX_MERGED_SIZE: usize = 16_000;
+const MAX_MERGED_ITEMS: u64 = 64;
+
+#[derive(Clone, Copy)]
+pub struct Sizes {
+    pub global: [u32; 3],
+    pub local: [u32; 3],
+}
+
+/// Replaces the entry point, which is the first function. Returns `None`, and leaves it alone, if
+/// the kernel depends on how its work-items are run.
+pub fn apply(
+    module: &mut Module,
+    memory: &mut Memory,
+    inputs: &mut Inputs,
+    sizes: Sizes,
+    request: ScheduleRequest,
+) -> Option<Dispatch> {
+    let work_item = WorkItem::of(module, memory, inputs, sizes)?;
+    let mut scheduler = Scheduler::new(module, memory, work_item, sizes);
+    let (block, alternatives) = match request {
+        ScheduleRequest::Best(device) => search::find_best(&mut scheduler, device)?,
+        ScheduleRequest::Exactly(schedule) => {
+            let unmerged = Schedule { items: [1; 3], ..schedule };
+            (scheduler.block(schedule).or_else(|| scheduler.block(unmerged))?, Vec::new())
+        }
+    };
+    let edge = block.grid.has_edge().then(|| scheduler.edge());
+    let (mut entry, dispatch) = block.grid.entry_point(&block.func, edge.as_ref(), inputs);
+    let original = &module.functions[FuncId::default()];
+    (entry.name, entry.location) = (original.name.clone(), original.location);
+    module.functions[FuncId::default()] = Runner::visit(module, entry, |runner| runner.clean_up());
+    Some(Dispatch { alternatives, ..dispatch })
+}
+
+struct Scheduler<'a> {
+    module: &'a mut Module,
+    memory: &'a mut Memory,
+    sizes: Sizes,
+    work_item: WorkItem,
+    interior: Extent,
+    /// The work-item for ids that count from the start of the interior, ready to be merged.
+    inner: Function,
+}
+
+/// The optimised code of one invocation. Its parameters are the coordinates of its block.
+struct Block {
+    grid: Grid,
+    func: Function,
+}
+
+impl<'a> Scheduler<'a> {
+    fn new(
+        module: &'a mut Module,
+        memory: &'a mut Memory,
+        work_item: WorkItem,
+        sizes: Sizes,
+    ) -> Scheduler<'a> {
+        let interior = match work_item.cooperates {
+            true => sizes.local.map(|size| 0..size),
+            false => interior::find(&work_item.func, sizes.global),
+        };
+        let mut b = Builder::new(Function::new("interior"));
+        let ids = interior.clone().map(|range| {
+            let position = grid::bounded_param(&mut b, range.len() as u32);
+            b.binary_constant(Op::Add, position, range.start.into())
+        });
+        append_body(&mut b, &work_item.func, &ids);
+        let inner = Runner::visit(module, b.finish(&[]), |runner| {
+            runner.clean_up();
+            // Without its guard, a loop may now be certain to run.
+            lighten_loops(runner);
+            runner.run("enclose_returns", work_item::enclose_returns);
+            runner.run("nest_tails", nest_tails);
+        });
+        Scheduler { module, memory, sizes, work_item, interior, inner }
+    }
+
+    /// `None` if so many work-items cannot be merged.
+    fn block(&mut self, schedule: Schedule) -> Option<Block> {
+        let grid = Grid::new(schedule, self.sizes, &self.interior, self.work_item.cooperates)?;
+        let count: u64 = grid.schedule.items.iter().map(|&items| u64::from(items)).product();
+        let fits =
+            count <= MAX_MERGED_ITEMS && self.inner.body.size() * count as usize <= MAX_MERGED_SIZE;
+        if count > 1 && !(fits && self.work_item.can_merge) {
+            return None;
+        }
+        let mut b = Builder::new(Function::new("block"));
+        let items = grid.items(&mut b, &self.interior);
+        append_merged(&mut b, &self.inner, &items)?;
+        let func = Runner::visit(self.module, b.finish(&[]), |runner| {
+            runner.clean_up();
+            runner.run("hoist_invariants", hoist_invariants);
+            widen_accesses(runner, self.memory, schedule.unroll, true);
+        });
+        Some(Block { grid, func })
+    }
+
+    /// The optimised code of one work-item outside the blocks.
+    fn edge(&mut self) -> Function {
+        Runner::visit(self.module, self.work_item.func.clone(), |runner| {
+            widen_accesses(runner, self.memory, DEFAULT_UNROLL, true);
+        })
+    }
+}
