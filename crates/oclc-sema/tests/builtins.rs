@@ -63,10 +63,6 @@ fn call_all(options: Options, wanted: impl Fn(&Overload) -> bool) {
     for name in &names {
         let overloads = oclc_builtins::overloads(name, 300, |_| true);
         assert!(!overloads.is_empty(), "'{name}' has no overload");
-        let has_images = oclc_builtins::LibraryName::find("__image_read").is_some();
-        let wanted = |o: &Overload| {
-            wanted(o) && (has_images || !matches!(o.implementation, Implementation::Image(_)))
-        };
         let body: String = overloads.iter().filter(|o| wanted(o)).map(|o| calls(name, o)).collect();
         options.extensions.extend(overloads.iter().filter_map(|o| o.needs).map(String::from));
         options.extensions.dedup();
