@@ -59,6 +59,13 @@ impl HostType {
     }
 }
 
+/// Whether a parameter is a scalar integer, whose value a kernel may be specialised for.
+pub fn is_integer(parameter: &Parameter) -> bool {
+    use ScalarType::{Double, Float, Half};
+    let numeric = parameter.data.numeric.filter(|_| parameter.kind == ParameterKind::Value);
+    numeric.is_some_and(|it| it.lanes == 1 && !matches!(it.scalar, Half | Float | Double))
+}
+
 /// One argument of a launch. [`args!`](crate::args) makes these from values and buffers.
 #[derive(Clone, Debug)]
 pub struct Arg {

@@ -53,7 +53,7 @@ mod variables;
 mod variant;
 mod vulkan;
 
-pub use argument::{Arg, Element};
+pub use argument::{Arg, Element, is_integer};
 pub use buffer::{Buffer, Placement, RawBuffer};
 pub use command::Command;
 pub use device::{Adapter, Device, DeviceOptions};

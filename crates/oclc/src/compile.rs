@@ -8,12 +8,12 @@ use std::process::ExitCode;
 use clap::ValueEnum;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use oclc_compiler::{Program, Source};
-use oclc_interface::{Addressing, LaunchFacts, Target};
+use oclc_interface::{Addressing, Target};
 
 use crate::build_options::BuildOptions;
-use crate::depfile;
 use crate::failure::{Failure, Format};
 use crate::output::{check_destinations, is_standard_stream, write_files};
+use crate::{depfile, facts};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -59,6 +59,8 @@ pub struct Args {
     depfile_target: Option<PathBuf>,
     #[command(flatten)]
     build: BuildOptions,
+    #[command(flatten)]
+    facts: facts::Args,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -136,7 +138,9 @@ impl Args {
         let program = oclc_compiler::compile(source, &self.build.0, &target)?;
         self.diagnostics.print(program.warnings());
         let kernel = self.kernel.as_deref().map(|name| find_kernel(&program, name)).transpose()?;
-        let facts = LaunchFacts::default();
+        let kernels: Vec<_> = program.kernels().collect();
+        let facts =
+            self.facts.for_kernels(kernel.map_or(&kernels, |index| &kernels[index..=index]))?;
         let mut reflection = None;
         let mut generate = || -> Result<Vec<u32>, Failure> {
             let module = program.generate(&target, kernel, &facts)?;

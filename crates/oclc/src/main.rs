@@ -6,6 +6,8 @@ mod build_options;
 mod compile;
 mod depfile;
 mod devices;
+mod exec;
+mod facts;
 mod failure;
 mod output;
 mod run;
@@ -32,6 +34,8 @@ struct Cli {
 enum Command {
     /// Run a kernel, and print or save what it writes
     Run(Box<run::Args>),
+    /// Run an OpenCL program with oclc as its platform
+    Exec(exec::Args),
     /// List the Vulkan devices and what each supports
     Devices,
     /// Print a completion script for a shell
@@ -43,6 +47,7 @@ fn main() -> ExitCode {
     match cli.command {
         None => compile::run(&cli.compile),
         Some(Command::Run(args)) => Format::Auto.conclude(args.run()),
+        Some(Command::Exec(args)) => args.run(),
         Some(Command::Devices) => Format::Auto.conclude(devices::list()),
         Some(Command::Completions { shell }) => Format::Auto.conclude(print_completions(shell)),
     }

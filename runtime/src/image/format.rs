@@ -89,6 +89,12 @@ impl ChannelType {
         }
     }
 
+    /// Whether kernels read the channels as integers, rather than as floats.
+    pub fn is_integer(self) -> bool {
+        (ChannelType::SignedInt8 as u32..=ChannelType::UnsignedInt32 as u32)
+            .contains(&(self as u32))
+    }
+
     fn is_packed(self) -> bool {
         use ChannelType::*;
         matches!(self, UnormShort565 | UnormShort555 | UnormInt101010 | UnormInt1010102)
@@ -161,7 +167,7 @@ impl ImageFormat {
     }
 
     /// The value of [`ImageField::Format`](oclc_interface::ImageField::Format).
-    pub(crate) fn bits(self) -> u32 {
+    pub fn bits(self) -> u32 {
         (self.order as u32) << 16 | self.channel_type as u32
     }
 }

@@ -37,7 +37,7 @@ pub enum FilterMode {
 
 impl Sampler {
     /// The `CLK_*` flags that a kernel gets.
-    pub(crate) fn bits(self) -> u32 {
+    pub fn bits(self) -> u32 {
         u32::from(self.normalized_coordinates) | self.addressing as u32 | self.filter as u32
     }
 }

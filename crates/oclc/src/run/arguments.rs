@@ -6,12 +6,13 @@ use oclc_interface::{Parameter, ParameterKind, Signature};
 use oclc_runtime::{Arg, Device, Placement};
 
 use super::arrays::{self, Shape};
+use super::images;
 use super::values::{self, stride};
 use crate::failure::Failure;
 
 pub struct Argument {
     pub arg: Arg,
-    /// The shape of the `.npy` file that a buffer came from.
+    /// The shape of the `.npy` file that a buffer came from, or of an image.
     pub shape: Option<Shape>,
 }
 
@@ -60,7 +61,9 @@ pub fn find_parameter(signature: &Signature, name: &str) -> Result<usize, Failur
 
 fn declare(signature: &Signature) -> String {
     let declare = |Parameter { kind, type_name, name, .. }: &Parameter| match kind {
-        ParameterKind::Value => format!("{type_name} {name}"),
+        ParameterKind::Value | ParameterKind::Image | ParameterKind::Sampler => {
+            format!("{type_name} {name}")
+        }
         space => format!("{space} {type_name} {name}"),
     };
     let parameters: Vec<_> = signature.parameters.iter().map(declare).collect();
@@ -81,10 +84,19 @@ fn parse_one(text: &str, parameter: &Parameter, device: &Device) -> Result<Argum
     let plain = |arg| Ok(Argument { arg, shape: None });
 
     match parameter.kind {
-        ParameterKind::Value | ParameterKind::Sampler => plain(Arg::bytes(&contents()?.0)),
+        ParameterKind::Value => plain(Arg::bytes(&contents()?.0)),
+        ParameterKind::Sampler => plain(images::parse_sampler(text)?.into()),
+        ParameterKind::Image => {
+            let image_type = parameter.image.ok_or("the module does not give its shape")?;
+            let image = images::parse(text, image_type.shape, device)?;
+            Ok(Argument {
+                arg: Arg::from(&image),
+                shape: Some(Shape::of_image(image.description())),
+            })
+        }
         ParameterKind::Local => plain(Arg::local_bytes(size_of_elements(text)?)),
         ParameterKind::Global | ParameterKind::Constant if text == "null" => plain(Arg::null()),
-        ParameterKind::Global | ParameterKind::Constant | ParameterKind::Image => {
+        ParameterKind::Global | ParameterKind::Constant => {
             let (buffer, shape) = if let Some(count) = text.strip_prefix("zeros:") {
                 (device.raw_buffer(size_of_elements(count)?, Placement::Device), None)
             } else {

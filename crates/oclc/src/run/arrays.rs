@@ -4,7 +4,9 @@ use std::path::Path;
 
 use npyz::{DType, Endianness, NpyHeader, Order, TypeChar, WriteOptions, WriterBuilder};
 use oclc_interface::{DataType, ScalarType};
+use oclc_runtime::ImageDescription;
 
+use super::images::pixel_type;
 use super::values::stride;
 
 /// How NumPy sees an array.
@@ -12,6 +14,17 @@ use super::values::stride;
 pub struct Shape {
     dtype: DType,
     extents: Vec<u64>,
+}
+
+impl Shape {
+    /// The slices if there are several, then rows, columns and channels.
+    pub fn of_image(image: &ImageDescription) -> Shape {
+        let pixel = pixel_type(image.format).numeric.expect("channels are numbers");
+        let [width, rows, slices] = image.size;
+        let extents = (slices > 1).then_some(slices).into_iter();
+        let extents = extents.chain([rows, width, pixel.lanes.into()]).collect();
+        Shape { dtype: dtype_of(pixel.scalar), extents }
+    }
 }
 
 fn is_npy(path: &Path) -> bool {

@@ -2,28 +2,32 @@
 
 mod arguments;
 mod arrays;
-mod values;
+pub mod images;
+mod outputs;
+pub mod values;
 
 use std::io::{self, Write};
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use oclc_compiler::Source;
-use oclc_interface::{Addressing, ArgumentLayout, Parameter};
-use oclc_runtime::{
-    Arg, Buffer, Device, DeviceOptions, Kernel, NdRange, Program, Queue, QueueOptions,
-};
+use oclc_interface::{Addressing, ArgumentLayout};
+use oclc_runtime::{Arg, Device, DeviceOptions, Kernel, NdRange, Program, QueueOptions};
 
-use self::arguments::{Argument, find_parameter};
+use self::arguments::Argument;
+pub use self::arguments::find_parameter;
+use self::outputs::Destination;
 use crate::build_options::BuildOptions;
 use crate::failure::{Failure, Format};
-use crate::output::{is_standard_stream, write_files, write_stdout};
+use crate::output::is_standard_stream;
 
 const ARGUMENT_HELP: &str = "\
 Kernel arguments go in order, or in any order as NAME=ARGUMENT:
   value    2.5   1,2,3,4 (a vector)   int:1,float:2.5 (a struct)   @FILE
   buffer   @FILE.npy   @RAW_FILE   zeros:COUNT   1,2,3   null
   local    COUNT (of elements)
+  image    @FILE.png   zeros:640x480   either with a format, as in zeros:64x64:r:float
+  sampler  clamp_to_edge,nearest   normalized,repeat,linear
 
 Example: oclc run saxpy.cl --global 3 a=2 x=1,2,3 y=@y.npy --save y=result.npy";
 
@@ -54,7 +58,7 @@ pub struct Args {
     /// Print all of a buffer [default: the start of each written buffer that is not saved]
     #[arg(long, value_name = "NAME")]
     print: Vec<String>,
-    /// Save a buffer as a .npy file, or as raw bytes under any other name
+    /// Save a buffer as a .npy file, an image as that or a .png file, or either as raw bytes under any other name
     #[arg(long, value_name = "NAME=FILE", value_parser = parse_save)]
     save: Vec<(String, PathBuf)>,
     /// An index or part of a name from `oclc devices` [default: OCLC_DEVICE, or the best]
@@ -92,12 +96,6 @@ impl From<oclc_runtime::Error> for Failure {
     }
 }
 
-/// What becomes of a buffer after the launch.
-enum Destination {
-    File(PathBuf),
-    Text { max_elements: usize },
-}
-
 impl Args {
     pub fn run(&self) -> Result<(), Failure> {
         let range = self.range()?;
@@ -113,7 +111,7 @@ impl Args {
         // SAFETY: Whoever asks to run a kernel vouches for it, as for any other program.
         let event = unsafe { queue.launch(&kernel, range, &args) }?;
         event.wait()?;
-        write_outputs(&queue, &kernel, &arguments, outputs)?;
+        outputs::write(&queue, kernel.signature(), &arguments, outputs)?;
 
         let time = event.timestamps().expect("the queue profiles").duration();
         let (name, device) = (&kernel.signature().name, &device.info().name);
@@ -182,7 +180,14 @@ impl Args {
         };
         let mut outputs = Vec::new();
         for (name, path) in &self.save {
-            outputs.push((find_buffer(name)?, Destination::File(path.clone())));
+            let index = find_buffer(name)?;
+            if images::is_png(path) {
+                let image =
+                    arguments[index].arg.as_image().ok_or(format!("'{name}' is not an image"));
+                let layout = image.and_then(|image| images::png_layout(image.description().format));
+                layout.map_err(Failure::Request)?;
+            }
+            outputs.push((index, Destination::File(path.clone())));
         }
         for name in &self.print {
             outputs.push((find_buffer(name)?, Destination::Text { max_elements: usize::MAX }));
@@ -198,41 +203,4 @@ impl Args {
         }
         Ok(outputs)
     }
-}
-
-fn write_outputs(
-    queue: &Queue,
-    kernel: &Kernel,
-    arguments: &[Argument],
-    outputs: Vec<(usize, Destination)>,
-) -> Result<(), Failure> {
-    let mut files = Vec::new();
-    let mut text = String::new();
-    for (index, destination) in outputs {
-        let (parameter, argument) = (&kernel.signature().parameters[index], &arguments[index]);
-        let buffer = argument.arg.as_buffer().expect("only buffers are outputs");
-        let bytes = queue.read(&Buffer::<u8>::from_raw(buffer.clone()))?;
-        match destination {
-            Destination::File(path) => {
-                let file = arrays::encode(&path, &bytes, parameter.data, argument.shape.clone());
-                files.push((path, file));
-            }
-            Destination::Text { max_elements } => text += &show(parameter, &bytes, max_elements),
-        }
-    }
-    write_files(&files)?;
-    write_stdout(text.as_bytes())
-}
-
-fn show(parameter: &Parameter, bytes: &[u8], max_elements: usize) -> String {
-    let elements = bytes.chunks(values::stride(parameter.data));
-    let count = elements.len();
-    let mut items: Vec<_> = elements
-        .take(max_elements)
-        .map(|element| values::format(element, parameter.data))
-        .collect();
-    if count > max_elements {
-        items.push(format!("... ({count} in all; --print {} shows them)", parameter.name));
-    }
-    format!("{} = {}\n", parameter.name, items.join(", "))
 }
