@@ -2,26 +2,29 @@
 
 use anyhow::{Context, Result, bail, ensure};
 use oclc_interface::ParameterKind;
-use oclc_runtime::{Arg, Device, Kernel, NdRange, Placement};
+use oclc_runtime::{Arg, Device, Kernel, NdRange, Placement, QueueOptions};
 
-use crate::case::Launch;
+use crate::case::{Kind, Launch};
 
 /// What an output holds at first if the case does not say, so that a missing store shows.
 const UNWRITTEN: u8 = 0xcd;
 
-pub fn run(device: &Device, kernel: &Kernel, launch: &Launch) -> Result<()> {
+/// Adds what the kernel prints to `printed`.
+pub fn run(device: &Device, kernel: &Kernel, launch: &Launch, printed: &mut Vec<u8>) -> Result<()> {
     let parameters = &kernel.signature().parameters;
     for argument in launch.inputs.iter().chain(&launch.outputs) {
         ensure!(argument.index < parameters.len(), "the kernel has no argument {}", argument.index);
     }
-    let arguments = (parameters.iter().enumerate())
-        .map(|(index, parameter)| make_argument(device, launch, index, parameter.kind))
-        .collect::<Result<Vec<Arg>>>()?;
+    let mut arguments = Vec::new();
+    for parameter in parameters {
+        arguments.push(next_argument(device, launch, &arguments, parameter.kind)?);
+    }
 
     // A failed launch spoils its queue, so each has its own.
-    let queue = device.queue();
+    let queue = device.queue_with(QueueOptions { capture_printf: true, ..QueueOptions::default() });
     // SAFETY: A case gives its kernel buffers that are large enough.
     unsafe { queue.launch(kernel, range(launch), &arguments) }?.wait()?;
+    printed.extend(queue.take_printed());
 
     let mut verdict = Ok(());
     for output in &launch.outputs {
@@ -49,29 +52,39 @@ pub fn fits(device: &Device, launch: &Launch) -> bool {
     })
 }
 
-fn make_argument(
+fn next_argument(
     device: &Device,
     launch: &Launch,
-    index: usize,
+    earlier: &[Arg],
     kind: ParameterKind,
 ) -> Result<Arg> {
+    let index = earlier.len();
     let input = launch.inputs.iter().find(|input| input.index == index);
     let output = launch.outputs.iter().find(|output| output.index == index);
     let argument = input.or(output).with_context(|| format!("argument {index} is not given"))?;
-    let Some(mut bytes) = argument.bytes() else {
-        return match kind {
-            ParameterKind::Local => Ok(Arg::local_bytes(argument.size_bytes() as u64)),
-            ParameterKind::Global | ParameterKind::Constant => Ok(Arg::null()),
-            _ => bail!("argument {index} is NULL but not a pointer"),
-        };
-    };
-    if !argument.is_buffer {
-        return Ok(Arg::bytes(&bytes));
-    }
-    if input.is_none() {
+    let size_bytes = argument.size_bytes() as u64;
+    let mut bytes = argument.bytes();
+    if let (Some(bytes), None) = (&mut bytes, input) {
         bytes.fill(UNWRITTEN);
     }
-    Ok(Arg::from(&device.raw_buffer_from(&bytes, Placement::Device)?))
+    Ok(match (argument.kind, bytes) {
+        (Kind::Sampler(sampler), _) => sampler.into(),
+        (Kind::Within { parent, offset }, _) => {
+            let parent = earlier.get(parent).and_then(Arg::as_buffer);
+            let parent = parent.context("`within` needs an earlier buffer")?;
+            Arg::from(&parent.sub_buffer(offset, size_bytes)?)
+        }
+        (Kind::Value, Some(bytes)) => Arg::bytes(&bytes),
+        (Kind::Buffer, Some(bytes)) => {
+            Arg::from(&device.raw_buffer_from(&bytes, Placement::Device)?)
+        }
+        (Kind::Image(image), Some(bytes)) => Arg::from(&device.image_from(image, &bytes)?),
+        (_, None) => match kind {
+            ParameterKind::Local => Arg::local_bytes(size_bytes),
+            ParameterKind::Global | ParameterKind::Constant => Arg::null(),
+            _ => bail!("argument {index} is NULL but not a pointer"),
+        },
+    })
 }
 
 fn range(launch: &Launch) -> NdRange {

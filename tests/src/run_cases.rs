@@ -61,9 +61,7 @@ pub fn run(case: &Case, variant: Variant, exceptions: &Exceptions) -> Result<Com
 /// Why a case does not apply to a device, if it does not.
 pub fn unmet_requirement(needs: &Requirements, target: &Target, device: &str) -> Option<String> {
     let lacks = |name: &&String| oclc_compiler::extensions(target).all(|known| known != *name);
-    if needs.images {
-        Some("needs images".to_owned())
-    } else if let Some(version) = needs.min_version.filter(|&it| it > OPENCL_C_VERSION) {
+    if let Some(version) = needs.min_version.filter(|&it| it > OPENCL_C_VERSION) {
         Some(format!("needs OpenCL C {}.{}", version / 10, version % 10))
     } else if let Some(version) = needs.max_version.filter(|&it| it < OPENCL_C_VERSION) {
         Some(format!("is for OpenCL C {}.{} and before", version / 10, version % 10))
@@ -93,12 +91,12 @@ fn run_on(
 
     let program = build(device, case, variant)?;
     let mut completion = Completion::Completed;
-    let mut failures = Vec::new();
+    let (mut failures, mut printed) = (Vec::new(), Vec::new());
     for mut launch in case.launches()? {
         exceptions.correct(&mut launch)?;
         if !launch::fits(device, &launch) {
             completion = Completion::ignored_with("needs larger work-groups than the device has");
-        } else if let Err(error) = run_launch(device, case, &program, &launch) {
+        } else if let Err(error) = run_launch(device, case, &program, &launch, &mut printed) {
             failures.push(format!("[{}] {error:#}", launch.name));
         }
     }
@@ -108,6 +106,12 @@ fn run_on(
         program.modules().iter().try_for_each(|words| validate(words))?;
     }
     ensure!(failures.is_empty(), "{}", failures.join("\n"));
+    let printed = String::from_utf8_lossy(&printed);
+    let is_as_listed = printed.lines().map(str::trim_end).eq(&case.printed_lines);
+    ensure!(
+        is_as_listed || case.printed_lines.is_empty(),
+        "the case prints other lines:\n{printed}"
+    );
     Ok(completion)
 }
 
@@ -140,9 +144,15 @@ fn build(device: &Device, case: &Case, variant: Variant) -> Result<Program> {
     }
 }
 
-fn run_launch(device: &Device, case: &Case, program: &Program, launch: &Launch) -> Result<()> {
+fn run_launch(
+    device: &Device,
+    case: &Case,
+    program: &Program,
+    launch: &Launch,
+    printed: &mut Vec<u8>,
+) -> Result<()> {
     let may_be_cut_short = case.long_running && device.caps_loops();
-    match launch::run(device, &program.kernel(&launch.kernel)?, launch) {
+    match launch::run(device, &program.kernel(&launch.kernel)?, launch, printed) {
         Err(error)
             if may_be_cut_short && matches!(error.downcast_ref(), Some(Error::LoopCap(_))) =>
         {

@@ -39,7 +39,9 @@ fn run(path: &Path, variant: Variant) -> Result<Completion> {
     if let Some(reason) = unmet_requirement(&case.requirements, &Target::default(), "") {
         bail!("the case would never run, because it {reason}");
     }
-    if case.launches()?.iter().all(|launch| launch.outputs.is_empty()) {
+    if case.printed_lines.is_empty()
+        && case.launches()?.iter().all(|launch| launch.outputs.is_empty())
+    {
         bail!("the case has no `arg_out`, so it checks nothing");
     }
     run_cases::run(&case, variant, &Exceptions::default())

@@ -3,22 +3,42 @@
 //! ```text
 //! INDEX TYPE VALUES
 //! INDEX buffer TYPE[LENGTH] VALUES [tolerance X | tolerance N ulp]
+//! INDEX buffer TYPE[LENGTH] within INDEX BYTE_OFFSET
+//! INDEX image TYPE VALUES image_type 2d image_width N ... [tolerance ...]
+//! INDEX sampler normalized_coords N addressing_mode MODE filter_mode MODE
 //! ```
 //!
 //! `VALUES` is a number for each lane, `repeat` and some numbers, `random` or `NULL`.
 
 use anyhow::{Context, Result, bail, ensure};
 use oclc_interface::{NumericType, ScalarType};
+use oclc_runtime::{ImageDescription, Sampler};
 
+use super::image::{parse_image, parse_sampler};
 use super::number::{Number, Tolerance};
 
 /// How many wrong numbers a failure lists.
 const SHOWN_MISMATCHES: usize = 8;
 
+const NO_VALUES: &[&str] = &["NULL"];
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Kind {
+    Value,
+    Buffer,
+    /// Part of the buffer of an earlier argument. piglit has no such thing.
+    Within {
+        parent: usize,
+        offset: u64,
+    },
+    Image(ImageDescription),
+    Sampler(Sampler),
+}
+
 #[derive(Clone, Debug)]
 pub struct Argument {
     pub index: usize,
-    pub is_buffer: bool,
+    pub kind: Kind,
     element: NumericType,
     length: usize,
     /// One for each lane of each element. `NULL` has none.
@@ -31,23 +51,32 @@ pub struct Argument {
 impl Argument {
     pub fn parse(text: &str) -> Result<Argument> {
         let words: Vec<&str> = text.split_whitespace().collect();
-        let (index, is_buffer, type_name, rest) = match words.as_slice() {
-            [index, "buffer", type_name, rest @ ..] => (index, true, *type_name, rest),
-            [index, type_name, rest @ ..] => (index, false, *type_name, rest),
-            _ => bail!("expected an index, a type and values"),
-        };
+        let (index, words) = words.split_first().context("expected an index")?;
         let index = index.parse().context("bad argument index")?;
-        let (element_name, length) =
-            if is_buffer { split_length(type_name)? } else { (type_name, 1) };
+        let (words, tolerance) = split_at_word(words, |word| word == "tolerance");
+        let (kind, (element_name, length), values) = match words {
+            ["buffer", type_name, "within", parent, offset] => {
+                let kind = Kind::Within { parent: parent.parse()?, offset: offset.parse()? };
+                (kind, split_length(type_name)?, NO_VALUES)
+            }
+            ["buffer", type_name, values @ ..] => (Kind::Buffer, split_length(type_name)?, values),
+            ["image", type_name, rest @ ..] => {
+                let (values, properties) = split_at_word(rest, |word| word.starts_with("image_"));
+                let image = parse_image(properties)?;
+                (Kind::Image(image), (*type_name, (image.size[0] * image.size[1]) as usize), values)
+            }
+            ["sampler", rest @ ..] => (Kind::Sampler(parse_sampler(rest)?), ("uint", 1), NO_VALUES),
+            [type_name, values @ ..] => (Kind::Value, (*type_name, 1), values),
+            [] => bail!("expected a type and values"),
+        };
         let element = parse_type(element_name)?;
-
-        let (values, tolerance) = match rest.iter().position(|&word| word == "tolerance") {
-            Some(at) => (&rest[..at], Tolerance::parse(element.scalar, &rest[at + 1..])?),
-            None => (rest, Tolerance::Exact),
+        let tolerance = match tolerance {
+            [_, words @ ..] => Tolerance::parse(element.scalar, words)?,
+            [] => Tolerance::Exact,
         };
         let count = length * usize::from(element.lanes);
         let numbers = parse_values(element.scalar, count, values, index as u64)?;
-        Ok(Argument { index, is_buffer, element, length, numbers, tolerance, alternatives: vec![] })
+        Ok(Argument { index, kind, element, length, numbers, tolerance, alternatives: vec![] })
     }
 
     /// Lets `other` pass wherever `listed` is expected.
@@ -111,6 +140,14 @@ impl Argument {
         let start = (position / lanes * self.stored_lanes() + position % lanes) * self.lane_bytes();
         start..start + self.lane_bytes()
     }
+}
+
+/// The words before the first that `starts` accepts, and the rest.
+fn split_at_word<'a>(
+    words: &'a [&'a str],
+    starts: fn(&str) -> bool,
+) -> (&'a [&'a str], &'a [&'a str]) {
+    words.split_at(words.iter().position(|word| starts(word)).unwrap_or(words.len()))
 }
 
 fn split_length(text: &str) -> Result<(&str, usize)> {

@@ -5,6 +5,7 @@
 //! each launch, which inherits the kernel, the range and the arguments from `[config]`.
 
 mod argument;
+mod image;
 mod number;
 mod sections;
 
@@ -14,12 +15,15 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use regex_lite::Regex;
 
-pub use argument::Argument;
+pub use argument::{Argument, Kind};
 use sections::{Entry, Sections};
 
 /// This comment marks a case that a driver may cut short. It is a comment so that piglit's own
 /// reader accepts it.
 const LONG_RUNNING: &str = "oclc: long-running";
+
+/// Starts a comment that holds the next line that the launches of a case print.
+const PRINTS: &str = "oclc: prints ";
 
 #[derive(Clone, Debug, Default)]
 pub struct Case {
@@ -29,6 +33,7 @@ pub struct Case {
     pub build_options: String,
     pub expect_build_fail: bool,
     pub long_running: bool,
+    pub printed_lines: Vec<String>,
     pub requirements: Requirements,
     /// The entries that every launch starts from.
     defaults: Vec<Entry>,
@@ -44,7 +49,6 @@ pub struct Requirements {
     pub platform: Option<Regex>,
     pub device: Option<Regex>,
     pub extensions: Vec<String>,
-    pub images: bool,
 }
 
 /// One `[test]` section.
@@ -80,6 +84,8 @@ impl Case {
             };
         case.tests = tests;
         case.long_running = comments.iter().any(|comment| comment == LONG_RUNNING);
+        let printed_lines = comments.iter().filter_map(|comment| comment.strip_prefix(PRINTS));
+        case.printed_lines = printed_lines.map(str::to_owned).collect();
         case.source = inline_source.unwrap_or(case.source);
         for entry in config {
             case.configure(&entry).with_context(|| format!("line {}", entry.line))?;
@@ -92,7 +98,7 @@ impl Case {
         let value = entry.value.as_str();
         let requirements = &mut self.requirements;
         match entry.key.as_str() {
-            "name" => {}
+            "name" | "need_image_support" => {}
             "build_options" => self.build_options = value.to_owned(),
             "expect_build_fail" => self.expect_build_fail = parse_bool(value)?,
             "program_source_file" => {
@@ -106,7 +112,6 @@ impl Case {
             "require_platform_extensions" | "require_device_extensions" => {
                 requirements.extensions.extend(value.split_whitespace().map(str::to_owned));
             }
-            "need_image_support" => requirements.images = parse_bool(value)?,
             "kernel_name" | "expect_test_fail" | "dimensions" | "global_size" | "local_size"
             | "global_offset" | "arg_in" | "arg_out" => self.defaults.push(entry.clone()),
             key => bail!("unknown key `{key}`"),
@@ -114,8 +119,7 @@ impl Case {
         Ok(())
     }
 
-    /// Reads the `[test]` sections. Check the requirements first: a case that needs images has
-    /// arguments that this does not read.
+    /// Reads the `[test]` sections.
     pub fn launches(&self) -> Result<Vec<Launch>> {
         self.tests.iter().map(|test| Launch::parse(self.defaults.iter().chain(test))).collect()
     }
@@ -159,7 +163,8 @@ impl Launch {
             "arg_in" => replace_argument(&mut self.inputs, Argument::parse(value)?),
             "arg_out" => {
                 let output = Argument::parse(value)?;
-                ensure!(output.is_buffer, "an output must be a buffer");
+                let is_memory = matches!(output.kind, Kind::Buffer | Kind::Image(_));
+                ensure!(is_memory, "an output must be a buffer or an image");
                 replace_argument(&mut self.outputs, output);
             }
             _ => bail!("unknown key `{key}`"),
