@@ -1,6 +1,5 @@
 //! The benchmark's workloads run, and their checks can fail. Nothing here is timed.
 
-use oclc_bench::backend::Backend;
 use oclc_bench::backend::runtime::Runtime;
 use oclc_bench::catalog::ENTRIES;
 use oclc_bench::measure::{Effort, measure};
@@ -15,9 +14,6 @@ fn every_workload_passes_its_checks_and_would_fail_them_unrun() {
     let backend = Runtime::new(&Device::new().unwrap(), Addressing::Addresses);
     for entry in ENTRIES {
         let (name, workload) = (entry.name, entry.describe(SCALE));
-        if workload.uses_images() && !backend.has_images() {
-            continue;
-        }
         let (_, results) = measure(&backend, &workload, Effort::LEAST)
             .unwrap_or_else(|error| panic!("{name}: {error:#}"));
 

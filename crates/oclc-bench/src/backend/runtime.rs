@@ -4,8 +4,11 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 use oclc_runtime::compiler::{Options, Source, compile};
-use oclc_runtime::interface::Addressing;
-use oclc_runtime::{Arg, Device, Kernel, NdRange, Placement, Program, Queue, RawBuffer};
+use oclc_runtime::interface::{Addressing, ImageShape};
+use oclc_runtime::{
+    Arg, Device, Image, ImageDescription, ImageFormat, Kernel, NdRange, Placement, Program, Queue,
+    RawBuffer,
+};
 
 use super::{Backend, Candidate, Session};
 use crate::workload::{Argument, Launch, Memory, MemoryId, Workload};
@@ -36,22 +39,36 @@ impl Runtime {
     pub fn new(device: &Device, addressing: Addressing) -> Runtime {
         Runtime { device: device.clone(), addressing }
     }
+
+    fn allocate(&self, memory: &Memory) -> Result<Object> {
+        let buffer = self.device.raw_buffer(memory.contents.len() as u64, Placement::Device)?;
+        let Some([width, height]) = memory.image_size else {
+            return Ok(Object { argument: Arg::from(&buffer), buffer });
+        };
+        let size = [width as u64, height as u64, 1];
+        let description = ImageDescription::packed(ImageShape::Plane, ImageFormat::RGBA8, size);
+        Ok(Object { argument: Arg::from(&Image::new(&buffer, description)?), buffer })
+    }
+}
+
+struct Object {
+    buffer: RawBuffer,
+    /// The buffer, or the image whose pixels it holds.
+    argument: Arg,
 }
 
 impl Backend for Runtime {
     fn has_images(&self) -> bool {
-        false
+        true
     }
 
     fn open<'a>(&'a self, workload: &'a Workload) -> Result<Box<dyn Session + 'a>> {
-        let allocate = |memory: &Memory| {
-            self.device.raw_buffer(memory.contents.len() as u64, Placement::Device)
-        };
+        let objects = workload.memory.iter().map(|memory| self.allocate(memory));
         Ok(Box::new(RuntimeSession {
             backend: self,
             workload,
             queue: self.device.queue(),
-            buffers: workload.memory.iter().map(allocate).collect::<Result<_, _>>()?,
+            objects: objects.collect::<Result<_>>()?,
             kernels: BTreeMap::new(),
         }))
     }
@@ -61,7 +78,7 @@ struct RuntimeSession<'a> {
     backend: &'a Runtime,
     workload: &'a Workload,
     queue: Queue,
-    buffers: Vec<RawBuffer>,
+    objects: Vec<Object>,
     kernels: BTreeMap<&'static str, Kernel>,
 }
 
@@ -87,7 +104,7 @@ impl Session for RuntimeSession<'_> {
         };
         let arguments = launch.arguments.iter().map(|argument| match argument {
             Argument::Value(bytes) => Arg::bytes(bytes),
-            Argument::Memory(id) => Arg::from(&self.buffers[id.0]),
+            Argument::Memory(id) => self.objects[id.0].argument.clone(),
             Argument::Local { size_bytes } => Arg::local_bytes(*size_bytes as u64),
         });
         let arguments: Vec<Arg> = arguments.collect();
@@ -101,12 +118,12 @@ impl Session for RuntimeSession<'_> {
     }
 
     fn write(&mut self, id: MemoryId, bytes: &[u8]) -> Result<()> {
-        self.queue.write_bytes(&self.buffers[id.0], 0, bytes)?;
+        self.queue.write_bytes(&self.objects[id.0].buffer, 0, bytes)?;
         self.wait()
     }
 
     fn read(&mut self, id: MemoryId, bytes: &mut [u8]) -> Result<()> {
-        self.queue.read_bytes(&self.buffers[id.0], 0, bytes)?;
+        self.queue.read_bytes(&self.objects[id.0].buffer, 0, bytes)?;
         Ok(())
     }
 }
