@@ -160,8 +160,8 @@ impl Default for Target {
 }
 
 /// In each dimension, global offset plus global size may not exceed this without
-/// [`LaunchFacts::wide_ids`].
-pub const NARROW_ID_LIMIT: u64 = i32::MAX as u64;
+/// [`LaunchFacts::wide_ids`]. It leaves room, so that an id plus a small constant cannot overflow.
+pub const NARROW_ID_LIMIT: u64 = (1 << 31) - (1 << 24);
 
 /// What is known about a launch. The default is what a module on disk is compiled with.
 ///

@@ -82,7 +82,7 @@ impl Place {
 }
 
 /// The operands of `value` if `op` adds a constant, and otherwise `value` and zero.
-fn split_constant(func: &Function, op: Op, value: Value) -> (Option<Value>, i64) {
+pub fn split_constant(func: &Function, op: Op, value: Value) -> (Option<Value>, i64) {
     if let Some((found, &[base, offset])) = func.def(value)
         && let (true, Some(bits)) = (found == op, func.as_constant(offset))
     {

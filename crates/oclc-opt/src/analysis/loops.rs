@@ -2,6 +2,7 @@
 
 use oclc_ir::*;
 
+use super::alias::split_constant;
 use crate::edit::count_exits;
 
 /// An `if` that does nothing on one side and leaves for good on the other.
@@ -61,6 +62,17 @@ impl CountedLoop {
         let trips = u128::try_from(end - first).unwrap_or(0).div_ceil(step);
         let largest = if self.signed { ty.mask() / 2 } else { ty.mask() };
         (first + (trips * step) as i128 <= largest.into()).then_some(trips as u64)
+    }
+
+    /// How often the test passes unless something wraps, if the loop runs from `x + j` to `x + k`.
+    pub fn likely_trips(&self, func: &Function, construct: &Construct) -> Option<u64> {
+        let (first_base, first) =
+            split_constant(func, Op::Add, construct.kind.operands()[self.counter]);
+        let (bound_base, bound) = split_constant(func, Op::Add, self.bound);
+        let step =
+            func.as_constant(self.step).filter(|&step| step > 0 && first_base == bound_base)?;
+        let length = bound.checked_sub(first)?.checked_add(self.inclusive.into())?;
+        Some(u64::try_from(length).ok()?.div_ceil(step))
     }
 
     pub fn of(func: &Function, construct: &Construct) -> Option<CountedLoop> {

@@ -60,6 +60,18 @@ impl Range {
         if self.is_natural() { self.max as u64 } else { ty.mask() }
     }
 
+    /// The quotient by `divisor`, if it is the same for the whole range.
+    pub fn only_quotient(self, divisor: Range) -> Option<i64> {
+        let divisor = divisor.single().filter(|&divisor| divisor > 0 && self.is_natural())?;
+        (self.min / divisor == self.max / divisor).then_some(self.min / divisor)
+    }
+
+    /// The bits above a mask of low bits, if they are the same for the whole range.
+    pub fn only_high_part(self, mask: u64) -> Option<u64> {
+        let [first, last] = [self.min, self.max].map(|bound| bound as u64 & !mask);
+        (mask.wrapping_add(1).is_power_of_two() && first == last).then_some(first)
+    }
+
     fn single(self) -> Option<i64> {
         (self.min == self.max).then_some(self.min)
     }
@@ -137,6 +149,7 @@ impl Range {
                 Some(count) => between(a_min >> count, a_max >> count),
                 None => between(a_min.min(0), a_max.max(0)),
             },
+            Op::UDiv if a.is_natural() && b.min > 0 => between(a_min / b_max, a_max / b_min),
             Op::UDiv => up_to(a_top / b.min.max(1) as u64),
             Op::URem => up_to(a_top.min(b_top.saturating_sub(1))),
             Op::SDiv if b.min > 0 => between(a_min.min(0) / b_min, a_max.max(0) / b_min),

@@ -40,6 +40,7 @@ impl Simplifier<'_> {
 
         let log2 = u64::from(c.trailing_zeros());
         let possible = self.range(a).possible_bits(ty);
+        let high_part = if op == And { self.range(a).only_high_part(c) } else { None };
         Some(match op {
             Add | Or | Xor | Shl | LShr | AShr if c == 0 => a,
             Mul | UDiv | SDiv if c == 1 => a,
@@ -47,6 +48,7 @@ impl Simplifier<'_> {
             Or if c == ty.mask() => self.func.constant(ty, c),
             And if possible & !c == 0 => a,
             And if possible & c == 0 => self.func.constant(ty, 0),
+            And if high_part.is_some() => self.binary_constant(Sub, a, high_part?),
             Sub => self.binary_constant(Add, a, c.wrapping_neg()),
             Shl if c < ty.bits().into() => self.binary_constant(Mul, a, 1 << c),
             UDiv if c.is_power_of_two() => self.binary_constant(LShr, a, log2),
@@ -188,6 +190,9 @@ impl Simplifier<'_> {
         }
         let (x, y) = (self.range(a), self.range(b));
         let natural = x.is_natural() && y.is_natural();
+        if let (URem, Some(quotient)) = (op, x.only_quotient(y)) {
+            return Some(self.binary_constant(Sub, a, (quotient * y.min) as u64));
+        }
         let ordered = natural || matches!(op, SMin | SMax);
         match op {
             SDiv if natural => return Some(self.binary(UDiv, a, b)),

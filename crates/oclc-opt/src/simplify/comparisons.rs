@@ -18,6 +18,9 @@ impl Simplifier<'_> {
         if let Some(truth) = Range::compare(op, x, y) {
             return Some(self.func.boolean(truth));
         }
+        if let Some(truth) = self.compare_offsets(op, a, b) {
+            return Some(self.func.boolean(truth));
+        }
         if let Some(folded) = self.fold_two_valued(op, a, b) {
             return Some(folded);
         }
@@ -40,6 +43,28 @@ impl Simplifier<'_> {
         };
         let narrow = [a, b].map(|arg| self.make(Op::Trunc, Type::I32, &[arg]));
         Some(self.make(narrow_op, Type::BOOL, &narrow))
+    }
+
+    /// Compares `x + j` with `x + k`, if neither sum wraps.
+    fn compare_offsets(&self, op: Op, a: Value, b: Value) -> Option<bool> {
+        let ty = self.func.ty(a);
+        let split = |value| self.as_binary_constant(Op::Add, value).unwrap_or((value, 0));
+        let ((x, j), (y, k)) = (split(a), split(b));
+        if x != y {
+            return None;
+        }
+        let (range, full) = (self.range(x), Range::full(ty));
+        let lowest = if matches!(op, Op::ULt | Op::ULe) { 0 } else { full.min };
+        let fits = |offset: i64| {
+            range.min.checked_add(offset).is_some_and(|min| min >= lowest)
+                && range.max.checked_add(offset).is_some_and(|max| max <= full.max)
+        };
+        let (j, k) = (ty.signed(j), ty.signed(k));
+        match op {
+            Op::Eq | Op::Ne => Some((j == k) == (op == Op::Eq)),
+            Op::SLt | Op::ULt => (fits(j) && fits(k)).then_some(j < k),
+            _ => (fits(j) && fits(k)).then_some(j <= k),
+        }
     }
 
     /// Compares a constant with a value that is one of two constants, by trying both.

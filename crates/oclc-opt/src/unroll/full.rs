@@ -3,13 +3,14 @@
 //! Requires: no gotos, and simplified code. Ensures: a chain of blocks that the simplifier folds.
 //!
 //! The trip count comes from running the loop's constant part, so any counter works: `i++`,
-//! `n >>= 1`, `i = (i * 5 + 1) % 16`.
+//! `n >>= 1`, `i = (i * 5 + 1) % 16`. A loop from `y - 1` to `y + 1` is copied too, and remains after
+//! its copies until the simplifier sees that nothing wraps.
 
 use oclc_ir::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use crate::analysis::{Guard, evaluate, single_back_edge};
+use crate::analysis::{CountedLoop, Guard, evaluate, single_back_edge};
 use crate::edit::Copier;
 use crate::{Changed, Level};
 
@@ -43,17 +44,24 @@ fn unroll_in(func: &mut Function, region: &mut Region, level: Level, growth: &mu
         construct.arms.iter_mut().for_each(|arm| unroll_in(func, arm, level, growth));
         // The size of a body that has just grown is known only once it is simplified.
         if *growth == growth_before
-            && let Some((trips, size)) = plan(func, construct, level)
-            && *growth + size <= MAX_GROWTH
+            && let Some(plan) = plan(func, construct, level)
+            && *growth + plan.size <= MAX_GROWTH
         {
-            unroll(func, construct, trips);
-            *growth += size.max(1);
+            unroll(func, construct, &plan);
+            *growth += plan.size.max(1);
         }
     }
 }
 
-/// How often the body starts, and the unrolled size, if unrolling is possible and worthwhile.
-fn plan(func: &Function, construct: &Construct, level: Level) -> Option<(usize, usize)> {
+struct Plan {
+    copies: usize,
+    size: usize,
+    /// The trip count is not proven, so the loop follows the copies.
+    keeps_loop: bool,
+}
+
+/// `None` unless unrolling is possible and worthwhile.
+fn plan(func: &Function, construct: &Construct, level: Level) -> Option<Plan> {
     let Kind::Loop { unroll, .. } = construct.kind else { return None };
     let body = &construct.arms[0];
     let slice = ConstantSlice::of(func, construct)?;
@@ -71,19 +79,23 @@ fn plan(func: &Function, construct: &Construct, level: Level) -> Option<(usize, 
         Unroll::Auto => (BUDGET / size).min(MAX_AUTOMATIC_TRIPS),
     };
     // The body starts once more than it completes, to find that the loop is over.
-    let starts = slice.run(func, max_trips.max(1) + 1)?;
-    Some((starts, (starts - 1) * size))
+    if let Some(starts) = slice.run(func, max_trips.max(1) + 1) {
+        return Some(Plan { copies: starts, size: (starts - 1) * size, keeps_loop: false });
+    }
+    let trips = CountedLoop::of(func, construct)?.likely_trips(func, construct)?;
+    let trips = usize::try_from(trips).ok().filter(|&trips| trips <= max_trips)?;
+    Some(Plan { copies: trips + 1, size: trips * size, keeps_loop: true })
 }
 
-fn unroll(func: &mut Function, construct: &mut Construct, starts: usize) {
+fn unroll(func: &mut Function, construct: &mut Construct, plan: &Plan) {
     let Kind::Loop { params, initial, .. } = std::mem::replace(&mut construct.kind, Kind::Block)
     else {
         panic!("only loops are unrolled");
     };
-    let body = std::mem::take(&mut construct.arms[0]);
+    let mut body = std::mem::take(&mut construct.arms[0]);
     let mut copier = Copier::within_function();
     let mut current = initial;
-    for _ in 0..starts {
+    for _ in 0..plan.copies {
         let label = func.new_label();
         copier.bind(&params, &current);
         copier.redirect(Target::Continue(construct.label), Target::Break(label));
@@ -91,6 +103,13 @@ fn unroll(func: &mut Function, construct: &mut Construct, starts: usize) {
         current = func.new_bound_like(&params);
         let copy = Construct { label, kind: Kind::Block, arms, results: current.clone() };
         construct.arms[0].stmts.push(copy.into());
+    }
+    if plan.keeps_loop {
+        let label = func.new_label();
+        body.exit.target = Target::Continue(label);
+        let kind = Kind::Loop { params, initial: current, unroll: Unroll::Remainder };
+        let rest = Construct { label, kind, arms: vec![body], results: Values::new() };
+        construct.arms[0].stmts.push(rest.into());
     }
 }
 
@@ -115,15 +134,13 @@ impl ConstantSlice {
             .filter_map(|((&param, &first), &next)| Some((param, func.as_constant(first)?, next)))
             .collect();
         // Dropping a parameter can take others with it.
-        while !params.is_empty() {
+        loop {
             let slice = ConstantSlice::with_params(func, &construct.arms[0], params.clone());
             params.retain(|&(_, _, next)| slice.knows(func, next));
             if params.len() == slice.params.len() {
-                let has_test = slice.steps.iter().any(|step| matches!(step, Step::Test { .. }));
-                return has_test.then_some(slice);
+                return Some(slice);
             }
         }
-        None
     }
 
     fn with_params(func: &Function, body: &Region, params: Vec<(Value, u64, Value)>) -> Self {
@@ -176,6 +193,7 @@ impl ConstantSlice {
 
     /// How often the body starts, if that is at most `limit`.
     fn run(&self, func: &Function, limit: usize) -> Option<usize> {
+        self.steps.iter().find(|step| matches!(step, Step::Test { .. }))?;
         let mut bits: FxHashMap<Value, u64> = self.params.iter().map(|p| (p.0, p.1)).collect();
         let read =
             |bits: &FxHashMap<_, _>, value| func.as_constant(value).unwrap_or_else(|| bits[&value]);

@@ -1,7 +1,8 @@
 //! Finds the box of ids round the middle of the range in which tests for edges all go one way.
 //!
-//! A *test* is a comparison, a minimum or a maximum that depends on one id alone, such as
-//! `x + 1 < 640` or `max(y - 2, 0)`. Each may shrink the box, which is found by bisection with the
+//! A *test* is a comparison, a clamp or a wrap-around that depends on one id alone, such as
+//! `x + 1 < 640`, `max(y - 2, 0)` or `(x + 1) % 640`.
+//! Each may shrink the box, which is found by bisection with the
 //! simplifier's own range arithmetic. So the simplifier removes these tests inside the box.
 
 use cranelift_entity::SecondaryMap;
@@ -52,7 +53,12 @@ fn tests_of(func: &Function, id: Value) -> Vec<Value> {
         let mut variables = args.iter().filter(|&&arg| func.as_constant(arg).is_none());
         let (Some(&only), None) = (variables.next(), variables.next()) else { return };
         let Some(before) = steps[only].filter(|&before| before < MAX_STEPS) else { return };
-        if op.is_comparison() || matches!(op, Op::UMin | Op::UMax | Op::SMin | Op::SMax) {
+        if op.is_comparison()
+            || matches!(
+                op,
+                Op::UMin | Op::UMax | Op::SMin | Op::SMax | Op::URem | Op::SRem | Op::And
+            )
+        {
             tests.push(value);
         }
         if op.is_pure() && func.ty(value).is_int() {
@@ -70,6 +76,8 @@ fn is_settled(func: &Function, test: Value, id: Value, first: u32, last: u32) ->
     match op {
         Op::UMin | Op::UMax => is_below(Op::ULe, a, b) || is_below(Op::ULe, b, a),
         Op::SMin | Op::SMax => is_below(Op::SLe, a, b) || is_below(Op::SLe, b, a),
+        Op::URem | Op::SRem => a.only_quotient(b).is_some(),
+        Op::And => a.only_high_part(b.min as u64).is_some(),
         _ => Range::compare(*op, a, b).is_some(),
     }
 }

@@ -14,7 +14,7 @@
 
 use oclc_interface::{Dispatch, Schedule, ScheduleRequest};
 use oclc_ir::{Builder, FuncId, Function, Module, Op};
-use oclc_opt::{Runner, append_body, append_merged, hoist_invariants};
+use oclc_opt::{Level, Runner, append_body, append_merged, hoist_invariants, unroll_fully};
 
 use crate::exits::nest_tails;
 use crate::inputs::Inputs;
@@ -101,7 +101,10 @@ impl<'a> Scheduler<'a> {
         append_body(&mut b, &work_item.func, &ids);
         let inner = Runner::visit(module, b.finish(&[]), |runner| {
             runner.clean_up();
-            // Without its guard, a loop may now be certain to run.
+            // Without its clamps and guards, a loop may now have a known length.
+            while runner.run("unroll_fully", |func| unroll_fully(func, Level::Specialized)) {
+                runner.clean_up();
+            }
             lighten_loops(runner);
             runner.run("enclose_returns", work_item::enclose_returns);
             runner.run("nest_tails", nest_tails);
