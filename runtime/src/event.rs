@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 
-use crate::callbacks;
+use crate::background::CALLBACKS;
 use crate::schedule::{Scheduler, Serial};
 use crate::{Error, Result, now_ns};
 
@@ -51,6 +51,18 @@ struct EventInner {
     batch: AtomicU64,
     outcome: OnceLock<Result<()>>,
     details: Mutex<Details>,
+}
+
+impl EventInner {
+    fn new(scheduler: Weak<Scheduler>, profiling: bool) -> EventInner {
+        let timestamps = profiling.then(|| Timestamps { queued: now_ns(), ..Default::default() });
+        EventInner {
+            scheduler,
+            batch: AtomicU64::new(0),
+            outcome: OnceLock::new(),
+            details: Mutex::new(Details { timestamps, ..Details::default() }),
+        }
+    }
 }
 
 #[derive(Default)]
@@ -97,7 +109,7 @@ impl Event {
     pub fn on_complete(&self, callback: impl FnOnce(Result<()>) + Send + 'static) {
         let mut details = self.0.details.lock();
         match self.outcome().cloned() {
-            Some(outcome) => callbacks::run_soon(Box::new(move || callback(outcome))),
+            Some(outcome) => CALLBACKS.run_soon(Box::new(move || callback(outcome))),
             None => details.callbacks.push(Box::new(callback)),
         }
         drop(details);
@@ -105,13 +117,14 @@ impl Event {
     }
 
     pub(crate) fn new(scheduler: Weak<Scheduler>, profiling: bool) -> Event {
-        let timestamps = profiling.then(|| Timestamps { queued: now_ns(), ..Default::default() });
-        Event(Arc::new(EventInner {
-            scheduler,
-            batch: AtomicU64::new(0),
-            outcome: OnceLock::new(),
-            details: Mutex::new(Details { timestamps, ..Details::default() }),
-        }))
+        Event(Arc::new(EventInner::new(scheduler, profiling)))
+    }
+
+    /// Makes a new event in this one's memory, unless someone else still has this one.
+    pub(crate) fn renew(mut self, profiling: bool) -> Option<Event> {
+        let inner = Arc::get_mut(&mut self.0)?;
+        *inner = EventInner::new(std::mem::take(&mut inner.scheduler), profiling);
+        Some(self)
     }
 
     fn scheduler_if_unsettled(&self) -> Option<Arc<Scheduler>> {
@@ -122,6 +135,10 @@ impl Event {
         if let Some(scheduler) = self.scheduler_if_unsettled() {
             scheduler.flush_for(self);
         }
+    }
+
+    pub(crate) fn belongs_to(&self, scheduler: &Scheduler) -> bool {
+        std::ptr::eq(self.0.scheduler.as_ptr(), scheduler)
     }
 
     pub(crate) fn shares_scheduler_with(&self, other: &Event) -> bool {
@@ -163,7 +180,7 @@ impl Event {
         }
         for callback in details.callbacks.drain(..) {
             let outcome = outcome.clone();
-            callbacks::run_soon(Box::new(move || callback(outcome)));
+            CALLBACKS.run_soon(Box::new(move || callback(outcome)));
         }
     }
 }

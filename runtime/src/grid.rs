@@ -124,6 +124,12 @@ impl Grid {
         self.offset == [0; 3] && self.is_uniform() && self.dispatch_count() == 1
     }
 
+    /// The global size, if the range has whole groups, no offset and narrow ids.
+    pub fn plain_size(&self) -> Option<[u32; 3]> {
+        let is_plain = self.offset == [0; 3] && self.is_uniform() && !self.needs_wide_ids();
+        is_plain.then(|| self.global_size.map(|extent| extent as u32))
+    }
+
     fn dispatches_along(&self, dimension: usize) -> u64 {
         self.group_count[dimension].div_ceil(self.max_dispatch_groups[dimension].into())
     }

@@ -1,6 +1,6 @@
 //! What a device is and what it can do.
 
-use oclc_interface::{Features, VulkanVersion};
+use oclc_interface::{Dispatch, Features, VulkanVersion};
 
 /// Kinds of device, from most to least preferred.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
@@ -63,4 +63,14 @@ pub struct Limits {
     /// The work-groups in one dispatch. A larger range runs as several.
     pub max_group_count: [u32; 3],
     pub max_push_constant_bytes: u32,
+}
+
+impl Limits {
+    /// Whether the device can run a scheduled kernel's dispatch.
+    pub(crate) fn allow(&self, Dispatch { group_size, group_count, .. }: &Dispatch) -> bool {
+        (0..3).all(|d| {
+            group_count[d] <= self.max_group_count[d] && group_size[d] <= self.max_local_size[d]
+        }) && group_size.iter().map(|&extent| u64::from(extent)).product::<u64>()
+            <= self.max_group_items.into()
+    }
 }

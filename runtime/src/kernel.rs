@@ -37,7 +37,7 @@ impl Kernel {
     /// The kernel's interface and memory needs when nothing is known about the launch.
     pub fn layout(&self) -> Result<KernelLayout> {
         let key = ShaderKey::general(self.preferred_addressing());
-        Ok(self.program.0.variants[self.index].lock().shader(self, &key)?.layout.clone())
+        Ok(self.program.0.variants[self.index].lock().store.shader(self, &key)?.layout.clone())
     }
 
     /// The work-group size that the kernel would see in a launch over `range`.
@@ -61,6 +61,13 @@ impl Kernel {
             }
             _ => Ok(()),
         }
+    }
+
+    /// Gives the kernel back as long as its program lives, without keeping that alive.
+    #[cfg(feature = "compiler")]
+    pub(crate) fn downgrade(&self) -> impl FnOnce() -> Option<Kernel> + Send + use<> {
+        let (program, index) = (Arc::downgrade(&self.program.0), self.index);
+        move || Some(Kernel::new(Program(program.upgrade()?), index))
     }
 
     pub(crate) fn index(&self) -> usize {

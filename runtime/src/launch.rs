@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
+use std::time::Instant;
 
 use oclc_interface::{ArgumentLayout, Implicit, ImplicitArgument, SystemBuffer};
 use smallvec::{SmallVec, smallvec};
@@ -9,7 +11,7 @@ use smallvec::{SmallVec, smallvec};
 use crate::argument::Payload;
 use crate::command::Operation;
 use crate::grid::Grid;
-use crate::schedule::exit;
+use crate::schedule::{Timer, exit};
 use crate::vulkan::{Memory, Pipeline};
 use crate::{Arg, Command, Device, DeviceKind, Error, RawBuffer, Result};
 
@@ -25,6 +27,8 @@ pub(crate) struct Launch {
     pub null_bindings: SmallVec<[u32; 4]>,
     /// The rest of a range whose groups differ in size.
     pub other_parts: Vec<Launch>,
+    /// Gets the time that the launch takes on the device.
+    pub timer: Option<Arc<Timer>>,
     /// Binds everything and dispatches no work-groups; see [`Launch::rehearse`].
     is_rehearsal: bool,
 }
@@ -122,6 +126,7 @@ impl Launch {
             buffers,
             null_bindings,
             other_parts,
+            timer: None,
             is_rehearsal: false,
         })
     }
@@ -131,28 +136,36 @@ impl Launch {
     /// lavapipe compiles at the first dispatch, on a thread of its own. That would count as device
     /// time, and crash a process that exits meanwhile, since LLVM registers destructors as it goes.
     pub fn rehearse(&self, device: &Device) -> Result<()> {
-        if device.info().kind != DeviceKind::Cpu {
+        if device.info().kind != DeviceKind::Cpu
+            || self.pipeline.is_rehearsed.swap(true, Ordering::Relaxed)
+        {
             return Ok(());
         }
+        let start = Instant::now();
         let rehearsal = Operation::Launch(Launch { is_rehearsal: true, ..self.clone() });
         device.queue().enqueue(Command(rehearsal), &[])?.wait()?;
+        self.pipeline.add_build_time(start.elapsed());
         exit::register_handler();
         Ok(())
     }
 
     pub fn dispatch_count(&self) -> u64 {
-        let own = if self.is_rehearsal { 1 } else { self.grid.dispatch_count() };
-        own + self.other_parts.iter().map(Launch::dispatch_count).sum::<u64>()
+        self.own_dispatches() + self.other_parts.iter().map(Launch::own_dispatches).sum::<u64>()
+    }
+
+    fn own_dispatches(&self) -> u64 {
+        let is_one = self.is_rehearsal || self.pipeline.shader.layout.dispatch.is_some();
+        if is_one { 1 } else { self.grid.dispatch_count() }
     }
 
     /// The part that has the dispatch with this index, made ready for it, and the number of groups.
     pub fn enter_dispatch(&mut self, mut index: u64) -> (&mut Launch, [u32; 3]) {
         let mut position = None;
-        let mut count = self.grid.dispatch_count();
+        let mut count = self.own_dispatches();
         while index >= count {
             index -= count;
             let next = position.map_or(0, |position| position + 1);
-            (position, count) = (Some(next), self.other_parts[next].grid.dispatch_count());
+            (position, count) = (Some(next), self.other_parts[next].own_dispatches());
         }
         let part = match position {
             Some(position) => &mut self.other_parts[position],
@@ -172,7 +185,11 @@ impl Launch {
             }
             _ => None,
         });
-        if self.is_rehearsal { [0; 3] } else { dispatch.group_count }
+        match &self.pipeline.shader.layout.dispatch {
+            _ if self.is_rehearsal => [0; 3],
+            Some(scheduled) => scheduled.group_count,
+            None => dispatch.group_count,
+        }
     }
 
     /// Tells the kernel about a system buffer that is chosen only when it is dispatched.

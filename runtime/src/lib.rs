@@ -25,10 +25,11 @@
 //! between threads, and a clone is another handle to the same object.
 
 mod argument;
+mod background;
 mod buffer;
-mod callbacks;
 mod command;
 mod device;
+mod disk_cache;
 mod error;
 mod event;
 mod grid;
@@ -41,6 +42,7 @@ mod log;
 mod loop_guard;
 mod mapping;
 mod module;
+mod parallel_copy;
 mod printf;
 mod probe;
 mod program;
@@ -49,6 +51,8 @@ mod range;
 mod rect;
 mod schedule;
 mod snippets;
+#[cfg(feature = "compiler")]
+mod tier;
 mod variables;
 mod variant;
 mod vulkan;
@@ -76,3 +80,5 @@ pub use queue::{Queue, QueueOptions};
 pub use range::NdRange;
 pub use rect::{Rect, RectLayout};
 pub use schedule::clock::now_ns;
+#[cfg(feature = "compiler")]
+pub use tier::Specialize;

@@ -54,6 +54,13 @@ impl Module {
         if let Some(&feature) = reflection.features.difference(&target.features).next() {
             return Err(Error::MissingFeature(feature));
         }
+        let mut dispatches =
+            reflection.kernels.iter().filter_map(|kernel| kernel.dispatch.as_ref());
+        if !dispatches.all(|dispatch| device.info().limits.allow(dispatch)) {
+            return Err(Error::Unsupported(
+                "the module's schedule exceeds the device's limits".into(),
+            ));
+        }
         Module::new(words, reflection, device)
     }
 

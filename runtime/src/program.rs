@@ -65,7 +65,17 @@ impl Program {
         }
         let compiled = compiled.into();
         let signatures = compiled.kernels().cloned().collect();
-        Ok(Program::new(device, addressing, signatures, Origin::Source(compiled)))
+        let program = Program::new(device, addressing, signatures, Origin::Source(compiled));
+        program.specialize(crate::Specialize::from_environment()?);
+        Ok(program)
+    }
+
+    /// Overrides `OCLC_SPECIALIZE` for the launches to come.
+    #[cfg(feature = "compiler")]
+    pub fn specialize(&self, policy: crate::Specialize) {
+        for variants in &self.0.variants {
+            variants.lock().tiers = crate::tier::Tiers::new(policy);
+        }
     }
 
     fn new(

@@ -6,7 +6,7 @@ use anyhow::{Result, bail, ensure};
 use libtest_mimic::Completion;
 use oclc_compiler::{Options, Source, compile};
 use oclc_interface::{Addressing, Target};
-use oclc_runtime::{Device, Error, Program};
+use oclc_runtime::{Device, Error, Program, Specialize};
 
 use crate::case::{Case, Launch, Requirements};
 use crate::devices::with_device;
@@ -16,7 +16,8 @@ use crate::module::Settings;
 use crate::validate::validate;
 
 /// What a case's version and platform requirements are held against.
-const OPENCL_C_VERSION: u32 = 12;
+const DEFAULT_VERSION: u32 = 12;
+const NEWEST_VERSION: u32 = 30;
 const PLATFORM_NAME: &str = "oclc";
 
 /// How a case gets from its source to the device.
@@ -24,16 +25,19 @@ const PLATFORM_NAME: &str = "oclc";
 pub enum Variant {
     /// The runtime compiles each kernel for the device and the launch.
     Source { addressing: Addressing, optimize: bool },
-    /// The runtime loads the module that `oclc FILE -o OUT` writes.
+    /// It also compiles for the sizes and integer arguments, with one of the proposed schedules.
+    Forced,
+    /// The runtime loads the module that `oclc FILE -o OUT` writes, without what the device lacks.
     Module,
 }
 
 impl Variant {
-    pub const ALL: [Variant; 5] = [
+    pub const ALL: [Variant; 6] = [
         Variant::Source { addressing: Addressing::Descriptors, optimize: true },
         Variant::Source { addressing: Addressing::Descriptors, optimize: false },
         Variant::Source { addressing: Addressing::Addresses, optimize: true },
         Variant::Source { addressing: Addressing::Addresses, optimize: false },
+        Variant::Forced,
         Variant::Module,
     ];
 }
@@ -43,6 +47,7 @@ impl fmt::Display for Variant {
         match self {
             Variant::Source { addressing, optimize: true } => write!(f, "{addressing}-opt"),
             Variant::Source { addressing, optimize: false } => write!(f, "{addressing}-noopt"),
+            Variant::Forced => f.write_str("forced"),
             Variant::Module => f.write_str("default-module"),
         }
     }
@@ -61,9 +66,9 @@ pub fn run(case: &Case, variant: Variant, exceptions: &Exceptions) -> Result<Com
 /// Why a case does not apply to a device, if it does not.
 pub fn unmet_requirement(needs: &Requirements, target: &Target, device: &str) -> Option<String> {
     let lacks = |name: &&String| oclc_compiler::extensions(target).all(|known| known != *name);
-    if let Some(version) = needs.min_version.filter(|&it| it > OPENCL_C_VERSION) {
+    if let Some(version) = needs.min_version.filter(|&it| it > NEWEST_VERSION) {
         Some(format!("needs OpenCL C {}.{}", version / 10, version % 10))
-    } else if let Some(version) = needs.max_version.filter(|&it| it < OPENCL_C_VERSION) {
+    } else if let Some(version) = needs.max_version.filter(|&it| it < DEFAULT_VERSION) {
         Some(format!("is for OpenCL C {}.{} and before", version / 10, version % 10))
     } else if let Some(name) = needs.platform.as_ref().filter(|it| !it.is_match(PLATFORM_NAME)) {
         Some(format!("is for the platform {name}"))
@@ -102,7 +107,7 @@ fn run_on(
     }
 
     // An invalid module is the likelier cause of any other failure, so it is reported first.
-    if let Variant::Source { .. } = variant {
+    if !matches!(variant, Variant::Module) {
         program.modules().iter().try_for_each(|words| validate(words))?;
     }
     ensure!(failures.is_empty(), "{}", failures.join("\n"));
@@ -129,16 +134,25 @@ fn check_build_fails(case: &Case) -> Result<()> {
 }
 
 fn build(device: &Device, case: &Case, variant: Variant) -> Result<Program> {
-    let mut options: Options = case.build_options.parse()?;
+    let version = case.requirements.min_version.unwrap_or(0).max(DEFAULT_VERSION);
+    let standard = format!("-cl-std=CL{}.{}", version / 10, version % 10);
+    let mut options: Options = format!("{standard} {}", case.build_options).parse()?;
     match variant {
         Variant::Source { addressing, optimize } => {
             options.optimize &= optimize;
             let compiled = compile(source(case), &options, device.target())?;
             Ok(Program::from_compiled(device, compiled, Some(addressing))?)
         }
+        Variant::Forced => {
+            let compiled = compile(source(case), &options, device.target())?;
+            let program = Program::from_compiled(device, compiled, None)?;
+            program.specialize(Specialize::Always { seed: 0 });
+            Ok(program)
+        }
         Variant::Module => {
-            let words =
-                Settings { options, ..Settings::default() }.compile_checked(source(case))?;
+            let mut settings = Settings { options, ..Settings::default() };
+            settings.target.features.retain(|&feature| device.target().has(feature));
+            let words = settings.compile_checked(source(case))?;
             Ok(Program::from_spirv(device, bytemuck::cast_slice(&words))?)
         }
     }

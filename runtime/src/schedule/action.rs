@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::QueueState;
 use super::clock::now_ns;
+use super::{QueueState, Timer};
 use crate::command::HostPointer;
 use crate::loop_guard::CLEAN_REPORT;
 use crate::mapping::Shadow;
 use crate::vulkan::Pipeline;
-use crate::{Error, Event, PRINTF_BUFFER_BYTES, Rect, Result, printf};
+use crate::{Error, Event, PRINTF_BUFFER_BYTES, Rect, Result, parallel_copy, printf};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Edge {
@@ -36,6 +36,7 @@ pub(super) enum Action {
     /// Takes the batch's next timestamp.
     Stamp {
         event: Event,
+        timer: Option<Arc<Timer>>,
         edge: Edge,
     },
     Settle(Settlement),
@@ -82,13 +83,19 @@ impl Action {
                     false => printf::write_to_stdout(&text),
                 }
             }
-            Action::Stamp { event, edge } => event.update_timestamps(|times| match edge {
-                Edge::Start => {
-                    times.submitted = submitted_ns;
-                    times.started = timestamps.next().unwrap_or(submitted_ns);
+            Action::Stamp { event, timer, edge } => {
+                let on_device = timestamps.next();
+                if let Some((timer, time_ns)) = timer.zip(on_device) {
+                    timer.note(edge, time_ns);
                 }
-                Edge::End => times.ended = timestamps.next().unwrap_or_else(now_ns),
-            }),
+                event.update_timestamps(|times| match edge {
+                    Edge::Start => {
+                        times.submitted = submitted_ns;
+                        times.started = on_device.unwrap_or(submitted_ns);
+                    }
+                    Edge::End => times.ended = on_device.unwrap_or_else(now_ns),
+                });
+            }
             Action::Settle(settlement) => settlement.settle(),
         }
     }
@@ -108,7 +115,7 @@ impl Download {
             // SAFETY: The staging memory holds these rows, and the maker of the command keeps the
             // destination valid until its event settles, which comes after this.
             unsafe {
-                self.host.0.add(span.destination as usize).copy_from_nonoverlapping(staged, size);
+                parallel_copy::copy(staged, self.host.0.add(span.destination as usize), size);
                 staged = staged.add(size);
             }
         }

@@ -11,14 +11,14 @@ use super::action::{Action, Edge};
 use super::clock::{Clock, now_ns};
 use super::hazards::{Access, Hazards};
 use super::scratch::Scratch;
-use super::{Serial, exit};
+use super::{Serial, Timer, exit};
 use crate::vulkan::{Fence, Gpu, MAX_BLOCK_BYTES, MAX_DESCRIPTORS, Memory, Pipeline};
 use crate::{Error, Event, PRINTF_BUFFER_BYTES, Result};
 
 // Commands are recorded in steps. No step needs more than a batch that is not full has left.
 const MAX_STEPS: u32 = 256;
 const MAX_ACTIONS: usize = 1024;
-const STAGING_BYTES: u64 = 2 << 20;
+const STAGING_BYTES: u64 = 4 << 20;
 pub(super) const STEP_STAGING_BYTES: u64 = 64 << 10;
 const ARGUMENT_BYTES: u64 = 2 * MAX_BLOCK_BYTES as u64;
 /// The largest block, with room for a null buffer and a fault report.
@@ -101,16 +101,13 @@ impl Batch {
         Ok(batch)
     }
 
-    /// Starts recording into a batch that is new or has been retired.
-    pub fn begin(&mut self, serial: Serial) -> Result<()> {
+    /// Gives a batch that has been reset its place in the stream.
+    pub fn begin(&mut self, serial: Serial, follows_running_batch: bool) {
         self.serial = serial;
-        let info = vk::CommandBufferBeginInfo::default()
-            .flags(vk::CommandBufferUsageFlags::ONE_TIME_SUBMIT);
-        // SAFETY: The command buffer is in its initial state.
-        unsafe { self.gpu.raw.begin_command_buffer(self.commands, &info) }?;
         // Hazards are tracked within a batch, so this orders it after the earlier ones.
-        self.barrier();
-        Ok(())
+        if follows_running_batch {
+            self.barrier();
+        }
     }
 
     pub fn is_full(&self) -> bool {
@@ -201,7 +198,7 @@ impl Batch {
     }
 
     /// Notes when the commands so far have run, as the start or the end of `event`'s command.
-    pub fn stamp(&mut self, event: &Event, edge: Edge) -> Result<()> {
+    pub fn stamp(&mut self, event: &Event, timer: Option<Arc<Timer>>, edge: Edge) -> Result<()> {
         if edge == Edge::Start {
             self.hazards.clear();
             self.barrier();
@@ -209,7 +206,7 @@ impl Batch {
         if self.gpu.info.timestamp_period_ns.is_some() {
             self.write_timestamp()?;
         }
-        self.actions.push(Action::Stamp { event: event.clone(), edge });
+        self.actions.push(Action::Stamp { event: event.clone(), timer, edge });
         Ok(())
     }
 
@@ -274,7 +271,7 @@ impl Batch {
         Ok(())
     }
 
-    /// Makes a retired batch ready for [`Batch::begin`].
+    /// Makes a new or retired batch ready for [`Batch::begin`].
     pub fn reset(&mut self) -> Result<()> {
         match Arc::get_mut(&mut self.fence) {
             Some(fence) => fence.reset()?,
@@ -286,6 +283,9 @@ impl Batch {
             if self.descriptors > 0 {
                 self.gpu.raw.reset_descriptor_pool(self.descriptor_pool, Default::default())?;
             }
+            let flags = vk::CommandBufferUsageFlags::ONE_TIME_SUBMIT;
+            let info = vk::CommandBufferBeginInfo::default().flags(flags);
+            self.gpu.raw.begin_command_buffer(self.commands, &info)?;
         }
         (self.steps, self.work_items, self.descriptors) = (0, 0, 0);
         self.host_writes.clear();

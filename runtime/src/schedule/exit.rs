@@ -15,6 +15,10 @@ use super::Scheduler;
 /// A kernel that never ends must not keep the process alive.
 const PATIENCE: Duration = Duration::from_secs(2);
 
+/// Nor must a driver's compiler, but destroying it while it runs would crash.
+const COMPILER_PATIENCE: Duration = Duration::from_secs(20);
+
+static COMPILING: Mutex<()> = Mutex::new(());
 static DEADLINE: OnceLock<Instant> = OnceLock::new();
 static SCHEDULERS: Mutex<Vec<Weak<Scheduler>>> = Mutex::new(Vec::new());
 /// A forked child inherits the handler, but none of the threads.
@@ -22,6 +26,12 @@ static OWNING_PROCESS: AtomicU32 = AtomicU32::new(0);
 
 pub(crate) fn has_begun() -> bool {
     deadline().is_some()
+}
+
+/// Holds back an exit while the background thread is in the driver, unless one has begun.
+#[cfg(feature = "compiler")]
+pub(crate) fn delay() -> Option<impl Sized> {
+    Some(COMPILING.lock()).filter(|_| !has_begun())
 }
 
 /// When an exit that has begun stops waiting for devices.
@@ -53,4 +63,5 @@ extern "C" fn stop_devices() {
     for scheduler in schedulers.iter().filter_map(Weak::upgrade) {
         scheduler.stop(deadline);
     }
+    drop(COMPILING.try_lock_for(COMPILER_PATIENCE));
 }

@@ -12,35 +12,35 @@ mod action;
 mod batch;
 pub(crate) mod clock;
 mod dispatch;
+mod event_pool;
 pub(crate) mod exit;
 mod hazards;
 mod record;
 mod scratch;
 mod stream;
 mod task;
+mod timer;
+mod wait;
 
 use std::collections::VecDeque;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::thread::{self, JoinHandle, Thread};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use parking_lot::{Mutex, MutexGuard};
 
+use self::event_pool::EventPool;
 use self::stream::Stream;
 use self::task::Task;
+pub(crate) use self::timer::Timer;
+use self::wait::{block_on, poll};
 use crate::command::Operation;
 use crate::vulkan::{Fence, Gpu};
 use crate::{Error, Event, QueueOptions, Result};
 
 /// The number of a batch. Zero comes before all of them.
 pub(crate) type Serial = u64;
-
-/// How long a waiting thread polls before it blocks, which takes tens of microseconds to undo.
-const POLL_TIME: Duration = Duration::from_micros(200);
-
-/// How long a thread blocks on a fence before it looks for other progress.
-const BLOCK_TIME: Duration = Duration::from_millis(10);
 
 /// A queue with a longer backlog makes its host wait, as long as the device is busy.
 const MAX_BACKLOG: usize = 1024;
@@ -106,6 +106,7 @@ struct State {
     stream: Stream,
     /// Only those that have tasks.
     backlogs: Vec<Backlog>,
+    events: EventPool,
     is_closing: bool,
 }
 
@@ -156,13 +157,13 @@ impl Scheduler {
         operation: Operation,
         waits: &[Event],
     ) -> Result<Event> {
-        let event = Event::new(Arc::downgrade(self), Task::is_profiled(&operation, queue));
-        waits.iter().filter(|wait| !wait.shares_scheduler_with(&event)).for_each(Event::flush);
-        let mut task = Task::new(operation, event.clone(), waits, queue);
-
+        waits.iter().filter(|wait| !wait.belongs_to(self)).for_each(Event::flush);
         let mut guard = self.state.lock();
         let fences_before = self.make_room(&mut guard, queue);
         let state = &mut *guard;
+        let event = state.events.take(self, Task::is_profiled(&operation, queue));
+        let mut task = Task::new(operation, event.clone(), waits, queue);
+
         let backlog = state.backlog(queue);
         let is_held = backlog.is_some_and(|i| task.follows_all || state.backlogs[i].barriers > 0);
         if is_held || !task.advance(&mut state.stream, queue, self.worker()) {
@@ -215,20 +216,13 @@ impl Scheduler {
     /// Moves things along until `event` has settled, or only the worker can do more.
     pub fn drive_until(&self, event: &Event) {
         let mut state = self.state.lock();
-        let poll_until = Instant::now() + POLL_TIME;
+        let start = Instant::now();
         self.push_towards(&mut state, event);
         while event.outcome().is_none()
             && let Some(fence) = state.oldest_fence()
         {
-            MutexGuard::unlocked(&mut state, || {
-                while !exit::has_begun() && fence.is_signalled() == Ok(false) {
-                    if Instant::now() >= poll_until {
-                        return block_on(fence);
-                    }
-                    thread::yield_now();
-                }
-                drop(fence);
-            });
+            state.stream.prepare_next_batch();
+            MutexGuard::unlocked(&mut state, || poll(fence, start));
             self.push_towards(&mut state, event);
         }
         self.hand_over(&state);
@@ -273,13 +267,6 @@ impl Scheduler {
     }
 }
 
-/// Takes the handle, so that the fence can be reused as soon as this returns.
-fn block_on(fence: Arc<Fence>) {
-    if !exit::has_begun() {
-        fence.wait(BLOCK_TIME);
-    }
-}
-
 /// A device's scheduler with its thread. Dropping it finishes the work that can be finished.
 pub(crate) struct Worker {
     scheduler: Arc<Scheduler>,
@@ -288,7 +275,12 @@ pub(crate) struct Worker {
 
 impl Worker {
     pub fn start(gpu: &Arc<Gpu>) -> Result<Worker> {
-        let state = State { stream: Stream::new(gpu), backlogs: Vec::new(), is_closing: false };
+        let state = State {
+            stream: Stream::new(gpu),
+            backlogs: Vec::new(),
+            events: EventPool::default(),
+            is_closing: false,
+        };
         let scheduler = Arc::new(Scheduler { state: Mutex::new(state), worker: OnceLock::new() });
         let shared = scheduler.clone();
         let thread = thread::Builder::new()

@@ -7,9 +7,9 @@ use smallvec::SmallVec;
 
 use super::action::{Action, Download};
 use super::batch::{Batch, STEP_STAGING_BYTES};
-use crate::Result;
 use crate::command::{BufferCopy, Direction, Fill, Transfer};
 use crate::rect::Span;
+use crate::{Result, parallel_copy};
 
 const MAX_ROWS_PER_STEP: usize = 1024;
 
@@ -31,7 +31,7 @@ pub(super) fn transfer(batch: &mut Batch, transfer: &Transfer, progress: &mut u6
                 // SAFETY: The maker of the command keeps the source valid, and the piece has room.
                 unsafe {
                     let row = host.0.add(source as usize);
-                    piece.host.0.add(packed as usize).copy_from_nonoverlapping(row, size as usize);
+                    parallel_copy::copy(row, piece.host.0.add(packed as usize), size as usize);
                 }
                 vk::BufferCopy { src_offset: staged, dst_offset: destination, size }
             }

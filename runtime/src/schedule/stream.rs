@@ -20,6 +20,9 @@ const MAX_IN_FLIGHT: usize = 32;
 /// With fewer batches than this, the device may run dry before the host notices.
 const ENOUGH_IN_FLIGHT: usize = 2;
 
+/// So many batches of a transfer keep both the host's copying and the device's busy.
+const ENOUGH_STAGED: usize = 4;
+
 /// Batches are numbered from one: first the retired, then those in flight, then the open one.
 pub(super) struct Stream {
     gpu: Arc<Gpu>,
@@ -28,6 +31,8 @@ pub(super) struct Stream {
     open: Option<Batch>,
     /// Retired, and not yet reset.
     spare: Vec<Batch>,
+    /// Reset while the host had nothing better to do.
+    ready: Option<Batch>,
     clock: Clock,
     /// Why the device can run nothing more.
     failure: Option<Error>,
@@ -41,6 +46,7 @@ impl Stream {
             in_flight: VecDeque::new(),
             open: None,
             spare: Vec::new(),
+            ready: None,
             clock: Clock::default(),
             failure: None,
         }
@@ -56,6 +62,11 @@ impl Stream {
 
     pub fn is_saturated(&self) -> bool {
         self.in_flight.len() >= MAX_IN_FLIGHT
+    }
+
+    /// Whether a transfer that has begun should wait, rather than take more staging memory.
+    pub fn has_enough_staged(&self) -> bool {
+        self.in_flight.len() >= ENOUGH_STAGED
     }
 
     pub fn is_hungry(&self) -> bool {
@@ -84,13 +95,30 @@ impl Stream {
         let batch = match self.open.take() {
             Some(batch) => batch,
             None => {
-                let mut batch = self.spare.pop().map_or_else(|| Batch::new(&self.gpu), Ok)?;
-                batch.reset()?;
-                batch.begin(self.retired + self.in_flight.len() as u64 + 1)?;
+                let mut batch = self.take_ready_batch()?;
+                let running = self.in_flight.len() as u64;
+                batch.begin(self.retired + running + 1, running > 0);
                 batch
             }
         };
         Ok(self.open.insert(batch))
+    }
+
+    fn take_ready_batch(&mut self) -> Result<Batch> {
+        if let Some(batch) = self.ready.take() {
+            return Ok(batch);
+        }
+        let mut batch = self.spare.pop().map_or_else(|| Batch::new(&self.gpu), Ok)?;
+        batch.reset()?;
+        Ok(batch)
+    }
+
+    /// Does now what the next command would have to. An error is left for that to meet.
+    pub fn prepare_next_batch(&mut self) {
+        // A program that waits only once has no use for a second batch.
+        if self.retired > 1 && self.check().is_ok() {
+            self.ready = self.take_ready_batch().ok();
+        }
     }
 
     /// Gives the open batch to the device.

@@ -10,7 +10,7 @@ use super::clock::now_ns;
 use super::stream::Stream;
 use super::{QueueState, Serial, dispatch, record};
 use crate::command::{Direction, MarkerKind, Operation, Transfer};
-use crate::{Error, Event, Result, Timestamps};
+use crate::{Error, Event, Result, Timestamps, parallel_copy};
 
 /// Staging a transfer up to this size costs less than waiting for its buffer to be idle.
 const SMALL_TRANSFER_BYTES: u64 = 64 << 10;
@@ -171,12 +171,21 @@ impl Task {
     }
 
     fn record(&mut self, stream: &mut Stream, queue: &Arc<QueueState>) -> Result<Turn> {
+        let is_transfer = matches!(self.operation, Operation::Transfer(_));
+        let timer = match &self.operation {
+            Operation::Launch(launch) => launch.timer.clone(),
+            _ => None,
+        };
+        let is_timed = self.profiled || timer.is_some();
         while !stream.is_saturated() {
+            if is_transfer && self.progress > 0 && stream.has_enough_staged() {
+                break;
+            }
             let batch = stream.open_batch()?;
             batch.steps += 1;
             queue.set_last_batch(batch.serial);
-            if self.profiled && self.progress == 0 {
-                batch.stamp(&self.event, Edge::Start)?;
+            if is_timed && self.progress == 0 {
+                batch.stamp(&self.event, timer.clone(), Edge::Start)?;
             }
             let progress = &mut self.progress;
             let was_last = match &mut self.operation {
@@ -188,8 +197,8 @@ impl Task {
                 Operation::Marker(_) => true,
             };
             if was_last {
-                if self.profiled {
-                    batch.stamp(&self.event, Edge::End)?;
+                if is_timed {
+                    batch.stamp(&self.event, timer, Edge::End)?;
                 }
                 return Ok(Turn::Done);
             }
@@ -249,7 +258,7 @@ fn copy_directly(transfer: &Transfer) {
         // host side valid. That may be a mapping of the same buffer, so the rows may overlap.
         unsafe {
             let row = from.add(span.source as usize);
-            to.add(span.destination as usize).copy_from(row, span.size_bytes as usize);
+            parallel_copy::copy(row, to.add(span.destination as usize), span.size_bytes as usize);
         }
     }
 }

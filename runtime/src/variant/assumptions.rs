@@ -1,8 +1,8 @@
 //! Checks that a launch is one that a ready-made module was compiled for.
 
-use oclc_interface::{Addressing, ArgumentLayout, KernelLayout};
+use oclc_interface::{Addressing, KernelLayout};
 
-use super::key::overlaps;
+use super::key::writes_overlap;
 use crate::grid::Grid;
 use crate::{Arg, Error, Result};
 
@@ -13,10 +13,7 @@ pub(crate) fn check(
     arguments: &[Arg],
 ) -> Result<()> {
     let (facts, signature) = (&layout.facts, &layout.signature);
-    let is_written = |index: usize| {
-        matches!(layout.arguments[index], ArgumentLayout::Buffer { written: true, .. })
-    };
-    let writes_overlap = || overlaps(arguments, |a, b| is_written(a) || is_written(b));
+    let writes_overlap = || writes_overlap(layout, arguments);
     let differs = |(&index, &bits): (&u32, &u64)| {
         arguments.get(index as usize).and_then(Arg::fact) != Some(bits)
     };
@@ -25,7 +22,9 @@ pub(crate) fn check(
 
     let assumption = if local_size.is_some_and(|size| size != grid.local_size) {
         "work-groups of one size"
-    } else if facts.starts_at_origin && !grid.starts_at_origin() {
+    } else if facts.global_size.is_some_and(|size| grid.plain_size() != Some(size)) {
+        "a range of another size, with no offset"
+    } else if facts.starts_at_origin && layout.dispatch.is_none() && !grid.starts_at_origin() {
         "a range with no offset that fits one dispatch"
     } else if !facts.wide_ids && grid.needs_wide_ids() {
         "global ids below 2^31"

@@ -12,9 +12,9 @@ use crate::program::Origin;
 use crate::vulkan::{Pipeline, Shader};
 use crate::{Kernel, Program, Result, variables};
 
-pub(super) fn shader(kernel: &Kernel, key: &ShaderKey) -> Result<Arc<Shader>> {
+pub(crate) fn shader(kernel: &Kernel, key: &ShaderKey) -> Result<Arc<Shader>> {
     let (start, program) = (Instant::now(), kernel.program());
-    let shader = match &program.0.origin {
+    let mut shader = match &program.0.origin {
         Origin::Module(module) => link(module, kernel.index(), program)?,
         #[cfg(feature = "compiler")]
         Origin::Source(compiled) => {
@@ -25,7 +25,8 @@ pub(super) fn shader(kernel: &Kernel, key: &ShaderKey) -> Result<Arc<Shader>> {
             link(&Module::new(output.words, output.reflection, device)?, 0, program)?
         }
     };
-    log!("{}: module for {key:?} in {:.2?}", kernel.name(), start.elapsed());
+    shader.build_time = start.elapsed();
+    log!("{}: module in {:.2?} for {key}", kernel.name(), shader.build_time);
     Ok(Arc::new(shader))
 }
 
@@ -44,10 +45,11 @@ fn link(module: &Module, index: usize, program: &Program) -> Result<Shader> {
     Ok(shader)
 }
 
-pub(super) fn pipeline(shader: Arc<Shader>, key: &PipelineKey) -> Result<Arc<Pipeline>> {
+pub(crate) fn pipeline(shader: Arc<Shader>, key: &PipelineKey) -> Result<Arc<Pipeline>> {
     let start = Instant::now();
     let pipeline = Pipeline::new(shader, &key.specialization)?;
+    pipeline.add_build_time(pipeline.shader.build_time + start.elapsed());
     let name = &pipeline.shader.layout.signature.name;
-    log!("{name}: pipeline for {:?} in {:.2?}", key.specialization, start.elapsed());
+    log!("{name}: pipeline in {:.2?}", start.elapsed());
     Ok(Arc::new(pipeline))
 }

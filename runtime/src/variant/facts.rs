@@ -2,13 +2,13 @@
 
 use oclc_interface::{Addressing, LaunchFacts, ParameterKind};
 
-use super::key::overlaps;
-use super::{ShaderKey, Variants};
+use super::key::{overlaps, writes_overlap};
+use super::{ShaderKey, Store};
 use crate::grid::Grid;
 use crate::{Arg, Kernel, Result};
 
 pub(super) fn gather(
-    variants: &mut Variants,
+    store: &mut Store,
     kernel: &Kernel,
     grid: &Grid,
     arguments: &[Arg],
@@ -28,12 +28,17 @@ pub(super) fn gather(
     let addressing = kernel.preferred_addressing();
     let mut key = ShaderKey { facts, arguments: known.collect(), addressing };
 
+    // Buffers that are only read may overlap.
+    if !key.facts.distinct_buffers {
+        let layout = &store.shader(kernel, &key)?.layout;
+        key.facts.distinct_buffers = !writes_overlap(layout, arguments);
+    }
     if addressing == Addressing::Descriptors && kernel.can_switch_to_addresses() {
         let limit = kernel.device().info().limits.max_descriptor_bytes;
         let mut buffers = arguments.iter().filter_map(Arg::as_buffer);
         let needs_addresses = buffers.any(|buffer| buffer.size_bytes() > limit)
             || (!key.facts.distinct_buffers
-                && variants.shader(kernel, &key)?.layout.shares_global_memory);
+                && store.shader(kernel, &key)?.layout.shares_global_memory);
         if needs_addresses {
             key.addressing = Addressing::Addresses;
         }

@@ -1,6 +1,8 @@
 //! What decides the module and the pipeline of a launch.
 
-use oclc_interface::{Addressing, LaunchFacts};
+use std::fmt;
+
+use oclc_interface::{Addressing, ArgumentLayout, KernelLayout, LaunchFacts};
 use smallvec::SmallVec;
 
 use crate::vulkan::Specialization;
@@ -27,10 +29,36 @@ impl ShaderKey {
     }
 }
 
+impl fmt::Display for ShaderKey {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let ShaderKey { facts, arguments, addressing } = self;
+        write!(f, "{addressing}")?;
+        if let Some([x, y, z]) = facts.local_size {
+            write!(f, ", groups of {x}x{y}x{z}")?;
+        }
+        let flags = [
+            (facts.starts_at_origin, "no offset"),
+            (facts.distinct_buffers, "distinct buffers"),
+            (facts.wide_ids, "wide ids"),
+            (facts.global_size.is_some(), "a known range"),
+            (!arguments.is_empty(), "known arguments"),
+        ];
+        flags.iter().filter(|(holds, _)| *holds).try_for_each(|(_, text)| write!(f, ", {text}"))
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct PipelineKey {
     pub shader: ShaderKey,
     pub specialization: Specialization,
+}
+
+/// Whether a buffer that the kernel writes overlaps another argument.
+pub(super) fn writes_overlap(layout: &KernelLayout, arguments: &[Arg]) -> bool {
+    let is_written = |index: usize| {
+        matches!(layout.arguments[index], ArgumentLayout::Buffer { written: true, .. })
+    };
+    overlaps(arguments, |a, b| is_written(a) || is_written(b))
 }
 
 /// Whether two buffer arguments overlap, among the pairs of indices that `matters` accepts.

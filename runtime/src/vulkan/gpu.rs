@@ -119,7 +119,7 @@ impl Drop for Gpu {
 }
 
 pub(crate) struct Fence {
-    gpu: Arc<Gpu>,
+    pub gpu: Arc<Gpu>,
     pub handle: vk::Fence,
 }
 

@@ -11,7 +11,7 @@ use oclc_interface::{Addressing, BUFFER_BASE_LIMIT, Feature, VulkanVersion};
 use parking_lot::Mutex;
 
 use super::Gpu;
-use crate::callbacks::{self, Callback};
+use crate::background::{CALLBACKS, Job};
 use crate::log::log;
 use crate::schedule::{Serial, exit};
 use crate::{Error, Placement, Result};
@@ -60,7 +60,7 @@ pub(crate) struct Memory {
     has_one_base: bool,
     /// The last batch that uses the memory. Only the scheduler touches it, under its lock.
     last_batch: AtomicU64,
-    release_callbacks: Mutex<Vec<Callback>>,
+    release_callbacks: Mutex<Vec<Job>>,
 }
 
 // SAFETY: The pointer is to the allocation's mapping, which any thread may use.
@@ -185,7 +185,7 @@ impl Memory {
         self.last_batch.store(serial, Ordering::Relaxed);
     }
 
-    pub fn on_release(&self, callback: Callback) {
+    pub fn on_release(&self, callback: Job) {
         self.release_callbacks.lock().push(callback);
     }
 }
@@ -201,6 +201,9 @@ impl Drop for Memory {
             }
         }
         self.gpu.bases.lock().free.push(self.descriptor_base);
-        self.release_callbacks.get_mut().drain(..).for_each(callbacks::run_soon);
+        self.release_callbacks
+            .get_mut()
+            .drain(..)
+            .for_each(|callback| CALLBACKS.run_soon(callback));
     }
 }

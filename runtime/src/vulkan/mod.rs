@@ -9,9 +9,13 @@ mod instance;
 mod memory;
 mod physical;
 mod pipeline;
+mod pipeline_cache;
+mod quirks;
+mod shader;
 
 pub(crate) use gpu::{Fence, Gpu};
 pub(crate) use instance::Instance;
 pub(crate) use memory::{Memory, WORD_BYTES};
 pub(crate) use physical::{MAX_DESCRIPTORS, PhysicalDevice};
-pub(crate) use pipeline::{MAX_BLOCK_BYTES, Pipeline, Shader, Specialization};
+pub(crate) use pipeline::{Pipeline, Specialization};
+pub(crate) use shader::{MAX_BLOCK_BYTES, Shader};

@@ -4,14 +4,14 @@ use std::ffi::{CStr, FromBytesUntilNulError};
 use std::sync::Arc;
 
 use ash::{amd, arm, khr, nv, vk};
-use oclc_interface::{Feature, VulkanVersion};
+use oclc_interface::VulkanVersion;
 
 use super::features::{
     DRIVER_PROPERTIES, Extensions, FLOAT_CONTROLS, FeatureStructs, SUBGROUP_SIZE, float_features,
     subgroup_feature,
 };
 use super::memory::MAX_MEMORY_BYTES;
-use super::{Instance, WORD_BYTES};
+use super::{Instance, WORD_BYTES, quirks};
 use crate::{DeviceInfo, DeviceKind, DeviceOptions, Error, Limits, Result};
 
 /// The most descriptors that the runtime gives one kernel.
@@ -103,10 +103,7 @@ impl PhysicalDevice {
         let mut features = structs.into_features();
         features.extend(subgroup_feature(&more.subgroup));
         features.extend(float_features(&more.float_controls));
-        // A probe of this would crash the process on a driver that lacks it.
-        if more.driver.driver_id != vk::DriverId::MESA_LLVMPIPE {
-            features.insert(Feature::SkipsUntakenLoads);
-        }
+        quirks::apply(&more.driver, &mut features);
         let info = DeviceInfo {
             name: text(core.device_name_as_c_str()),
             kind,

@@ -1,0 +1,41 @@
+//! The two ways to wait for a fence. Each takes the handle, so that the fence can be reused as
+//! soon as it returns.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use super::exit;
+use crate::DeviceKind;
+use crate::vulkan::Fence;
+
+/// How long a thread blocks on a fence before it looks for other progress.
+const BLOCK_TIME: Duration = Duration::from_millis(10);
+
+/// Waking from a block takes tens of microseconds, which after this long no longer shows.
+const GPU_POLL_TIME: Duration = Duration::from_millis(4);
+/// A CPU driver needs the core.
+const CPU_POLL_TIME: Duration = Duration::from_micros(200);
+
+/// For this long, a thread does not even offer its core to others.
+const GPU_SPIN_TIME: Duration = Duration::from_micros(50);
+
+pub(super) fn block_on(fence: Arc<Fence>) {
+    if !exit::has_begun() {
+        fence.wait(BLOCK_TIME);
+    }
+}
+
+/// Stays awake for the first part of a wait that began at `start`.
+pub(super) fn poll(fence: Arc<Fence>, start: Instant) {
+    let (spin_time, poll_time) = match fence.gpu.info.kind {
+        DeviceKind::Cpu => (Duration::ZERO, CPU_POLL_TIME),
+        _ => (GPU_SPIN_TIME, GPU_POLL_TIME),
+    };
+    while !exit::has_begun() && fence.is_signalled() == Ok(false) {
+        match start.elapsed() {
+            waited if waited < spin_time => std::hint::spin_loop(),
+            waited if waited < poll_time => std::thread::yield_now(),
+            _ => return block_on(fence),
+        }
+    }
+}

@@ -1,0 +1,53 @@
+//! The facts that a specialised variant needs beyond those of the general one.
+
+use std::fmt;
+
+use oclc_interface::Signature;
+use smallvec::SmallVec;
+
+use crate::grid::Grid;
+use crate::{Arg, is_integer};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(super) struct Guard {
+    /// Only for a range of whole groups, with no offset and with narrow ids.
+    pub global_size: Option<[u32; 3]>,
+    /// The index and the bits of integer arguments.
+    pub integers: SmallVec<[(u32, u64); 16]>,
+}
+
+impl Guard {
+    /// All that can be known of a launch.
+    pub fn of(signature: &Signature, grid: &Grid, arguments: &[Arg]) -> Guard {
+        let integers = (0..).zip(&signature.parameters).filter(|(_, it)| is_integer(it));
+        let integers = integers.filter_map(|(i, _)| Some((i, arguments[i as usize].fact()?)));
+        Guard { global_size: grid.plain_size(), integers: integers.collect() }
+    }
+
+    /// Whether these facts hold for a launch.
+    pub fn admits(&self, launch: &Guard) -> bool {
+        let mut actual = launch.integers.iter();
+        self.global_size.is_none_or(|size| launch.global_size == Some(size))
+            && self.integers.iter().all(|wanted| actual.any(|integer| integer == wanted))
+    }
+
+    /// Drops the facts that do not hold for a launch.
+    pub fn widen_to(&mut self, launch: &Guard) {
+        self.global_size = self.global_size.filter(|&size| launch.global_size == Some(size));
+        self.integers.retain(|integer| launch.integers.contains(integer));
+    }
+
+    pub fn fact_count(&self) -> usize {
+        usize::from(self.global_size.is_some()) + self.integers.len()
+    }
+}
+
+impl fmt::Display for Guard {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self.global_size {
+            Some([x, y, z]) => write!(f, "{x}x{y}x{z} work-items")?,
+            None => write!(f, "any range")?,
+        }
+        self.integers.iter().try_for_each(|(index, bits)| write!(f, ", argument {index} = {bits}"))
+    }
+}

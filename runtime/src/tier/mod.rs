@@ -1,0 +1,120 @@
+//! Compiles kernels again for the sizes and integer arguments that their launches keep.
+//!
+//! A launch that must wait for the compiler anyway gets a *guess*: a variant for its very facts.
+//! When guesses keep missing, the kernel gets its general variant. From then on no launch waits.
+//! [`history`] finds the facts that hot launches share, and a [`contest`] looks for the fastest
+//! variant for them. Each variant has a [`guard`], which every launch is checked against.
+
+mod agenda;
+mod contest;
+mod duel;
+mod family;
+mod forced;
+mod guard;
+mod history;
+mod meter;
+mod plan;
+mod policy;
+
+use std::collections::hash_map::Entry;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use self::family::Family;
+use self::forced::Rota;
+use self::guard::Guard;
+pub use self::policy::Specialize;
+use crate::grid::Grid;
+use crate::variant::{Choice, MAX_PIPELINES, PipelineKey, Store};
+use crate::vulkan::Pipeline;
+use crate::{Arg, DeviceKind, Kernel, Result};
+
+/// One for the first launch, and one for what the next different launch shares with it.
+const MAX_GUESSES: u32 = 2;
+
+/// A smaller launch is not worth the risk of a second compile, which takes a CPU driver longer.
+const LEAST_GPU_GUESS_ITEMS: u64 = 256;
+const LEAST_CPU_GUESS_ITEMS: u64 = 4096;
+
+/// A launch that needs a pipeline.
+struct Request<'a> {
+    kernel: &'a Kernel,
+    /// Of the general variant.
+    key: &'a PipelineKey,
+    facts: Guard,
+}
+
+/// The specialised variants of one kernel.
+#[derive(Default)]
+pub(crate) struct Tiers {
+    policy: Specialize,
+    guesses: u32,
+    families: FxHashMap<PipelineKey, Family>,
+    rotas: FxHashMap<(PipelineKey, Guard), Rota>,
+}
+
+impl Tiers {
+    pub fn new(policy: Specialize) -> Tiers {
+        Tiers { policy, ..Tiers::default() }
+    }
+
+    /// `key` is that of the launch's general variant.
+    pub fn choose(
+        &mut self,
+        store: &mut Store,
+        kernel: &Kernel,
+        key: &PipelineKey,
+        grid: &Grid,
+        arguments: &[Arg],
+    ) -> Result<Choice> {
+        if self.families.len() + self.rotas.len() > MAX_PIPELINES {
+            self.families.clear();
+            self.rotas.clear();
+        }
+        let request =
+            Request { kernel, key, facts: Guard::of(kernel.signature(), grid, arguments) };
+        match self.policy {
+            Specialize::Never => store.pipeline(kernel, key).map(Choice::from),
+            Specialize::WhenItPays => self.choose_by_tier(store, &request, grid.work_items()),
+            Specialize::Always { seed } => {
+                self.force(&request, || Rota::of_all_plans(&request, seed))
+            }
+            Specialize::AlwaysWith(it) => self.force(&request, || Ok(Rota::of_one(&request, it))),
+        }
+    }
+
+    fn choose_by_tier(
+        &mut self,
+        store: &mut Store,
+        request: &Request,
+        items: u64,
+    ) -> Result<Choice> {
+        let family = self.families.entry(request.key.clone()).or_default();
+        let least_items = match request.kernel.device().info().kind {
+            DeviceKind::Cpu => LEAST_CPU_GUESS_ITEMS,
+            _ => LEAST_GPU_GUESS_ITEMS,
+        };
+        if self.guesses < MAX_GUESSES
+            && items >= least_items
+            && family.lacks_variant_for(&request.facts)
+        {
+            self.guesses += 1;
+            family.guess(request);
+        }
+        family.choose(store, request)
+    }
+
+    fn force(&mut self, request: &Request, new: impl FnOnce() -> Result<Rota>) -> Result<Choice> {
+        match self.rotas.entry((request.key.clone(), request.facts.clone())) {
+            Entry::Occupied(entry) => entry.into_mut().choose(request),
+            Entry::Vacant(entry) => entry.insert(new()?).choose(request),
+        }
+    }
+
+    /// The specialised pipelines that are in use.
+    pub fn pipelines(&self) -> impl Iterator<Item = &Arc<Pipeline>> {
+        let champions = self.families.values().flat_map(Family::champions);
+        champions.chain(self.rotas.values().flat_map(Rota::variants)).map(|it| &it.pipeline)
+    }
+}
