@@ -89,6 +89,10 @@ pub enum Feature {
     AccurateSqrt32,
     /// Probed: the float `Exp2` is within 2.5 ULP, and within 1.7 ULP for operands from 1 on.
     AccurateExp2,
+    /// Probed: the float `Exp2` is within 2.5 ULP, which suffices for a relaxed `exp`.
+    RelaxedExp,
+    /// Probed: the minimum or maximum of two subnormal floats is the right one, or zero.
+    ConsistentMinMax32,
     /// The driver does not load from an address in a branch that no invocation takes. The lavapipe
     /// of Mesa 26 does, if the address is uniform.
     SkipsUntakenLoads,

@@ -23,29 +23,37 @@ fn floats(device: &Device) -> Result<Vec<(Feature, bool)>> {
     // other gives zero. The powers are of every size up to overflow, and of both signs.
     let ordinary = operands(30).zip(operands(7)).map(|((x, y), (power, other))| {
         let (x, y) = (x as f32, y as f32);
-        [x, y, -(x * y), power.copysign(other - 1.0) as f32]
+        [x, y, -(x * y), power.copysign(other - 1.0) as f32, 0.0]
     });
-    let special = SPECIALS.iter().flat_map(|&x| SPECIALS.map(|y| [x, y, 1.0, x]));
-    let inputs: Vec<[f32; 4]> = ordinary.chain(special).collect();
-    let outputs = run(device, shaders::arithmetic(32, device.target()), &inputs)?;
+    let special = SPECIALS.iter().flat_map(|&x| SPECIALS.map(|y| [x, y, 1.0, x, 0.0]));
+    let inputs: Vec<[f32; 5]> = ordinary.chain(special).collect();
+    // The first of each pair is the smaller one.
+    let (least, next) = (f32::from_bits(1), f32::from_bits(2));
+    let pairs = [(least, next), (-next, -least)];
+    let subnormals = pairs.map(|(x, y)| [[x, y, 0.0, 0.0, 0.0], [y, x, 0.0, 0.0, 0.0]]).concat();
+    let all_inputs = [&inputs[..], &subnormals].concat();
+    let outputs = run(device, shaders::arithmetic(32, device.target()), &all_inputs)?;
 
-    let worst = |column: usize, exact: fn([f64; 4]) -> Option<f64>| {
+    let worst = |column: usize, exact: fn([f64; 5]) -> Option<f64>| {
         let errors = inputs.iter().zip(&outputs).filter_map(|(input, output)| {
             Some(error_ulps(output[column], exact(input.map(f64::from))?))
         });
         errors.fold(0.0, f64::max)
     };
-    let fma = worst(0, |[x, y, z, _]| Some(x.mul_add(y, z)));
+    let fma = worst(0, |[x, y, z, ..]| Some(x.mul_add(y, z)));
     let divide = worst(1, |[x, y, ..]| Some(x / y));
     let sqrt = worst(2, |[x, ..]| Some(x.sqrt()));
-    let exp2 = worst(3, |[.., power]| Some(power.exp2()));
-    let large_exp2 = worst(3, |[.., power]| (power >= 1.0).then(|| power.exp2()));
+    let exp2 = worst(3, |[.., power, _]| Some(power.exp2()));
+    let large_exp2 = worst(3, |[.., power, _]| (power >= 1.0).then(|| power.exp2()));
+    let has_wrong_max = |out: &[f32; 5]| pairs.iter().any(|(x, _)| out[4].to_bits() == x.to_bits());
     log!("float errors in ULP: / {divide:.2}, sqrt {sqrt:.2}, exp2 {exp2:.2} and {large_exp2:.2}");
     Ok(vec![
         (Feature::FusedFma32, fma <= 0.5),
         (Feature::FullRangeDivide32, divide <= 2.5),
         (Feature::AccurateSqrt32, sqrt <= 2.0),
         (Feature::AccurateExp2, exp2 <= 2.5 && large_exp2 <= 1.7),
+        (Feature::RelaxedExp, exp2 <= 2.5),
+        (Feature::ConsistentMinMax32, !outputs[inputs.len()..].iter().any(has_wrong_max)),
     ])
 }
 
@@ -62,12 +70,11 @@ fn error_ulps(result: f32, exact: f64) -> f64 {
 }
 
 fn doubles(device: &Device) -> Result<Vec<(Feature, bool)>> {
-    let ordinary = operands(400).chain(near_ties()).map(|(x, y)| [x, y, -(x * y), 0.0]);
+    let record = |(x, y): (f64, f64)| [x, y, -(x * y), 0.0, 0.0];
+    let inputs: Vec<[f64; 5]> = operands(400).chain(near_ties()).map(record).collect();
     // A device that flushes gives zero for each operation on one of these.
-    let tiny = [[f64::MIN_POSITIVE, 0.25, 0.0, 0.0], [f64::MIN_POSITIVE, 4.0, 0.0, 0.0]];
-    let subnormal = [f64::from_bits(1 << 40), 1.0, 0.0, 0.0];
-    let inputs: Vec<[f64; 4]> = ordinary.collect();
-    let all_inputs = [&inputs[..], &tiny, &[subnormal]].concat();
+    let tiny = [(f64::MIN_POSITIVE, 0.25), (f64::MIN_POSITIVE, 4.0), (f64::from_bits(8), 1.0)];
+    let all_inputs = [&inputs[..], &tiny.map(|(x, y)| [x, y, 0.0, 0.0, 0.0])].concat();
     let outputs = run(device, shaders::arithmetic(64, device.target()), &all_inputs)?;
 
     let results = || inputs.iter().zip(&outputs);
@@ -76,7 +83,7 @@ fn doubles(device: &Device) -> Result<Vec<(Feature, bool)>> {
     let keeps_denormals = tiny_results.all(|result| result.to_bits() != 0);
     Ok(vec![
         (Feature::KeepsDenormals64, keeps_denormals),
-        (Feature::FusedFma64, results().all(|(&[x, y, z, _], out)| out[0] == x.mul_add(y, z))),
+        (Feature::FusedFma64, results().all(|(&[x, y, z, ..], out)| out[0] == x.mul_add(y, z))),
         (
             Feature::ExactDivideSqrt64,
             results().all(|(&[x, y, ..], out)| out[1..3] == [x / y, x.sqrt()]),

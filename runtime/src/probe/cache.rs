@@ -12,7 +12,7 @@ use crate::DeviceInfo;
 use crate::log::log;
 
 /// Raised whenever the probes change.
-const VERSION: u32 = 2;
+const VERSION: u32 = 4;
 
 #[derive(Serialize, Deserialize)]
 struct Entry {

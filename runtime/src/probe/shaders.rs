@@ -28,8 +28,8 @@ pub(super) fn long_loop() -> Vec<u32> {
     })
 }
 
-/// Replaces floats `x, y, z, w` of this width with `fma(x, y, z), x / y, sqrt(x), exp2(w)`. Doubles
-/// have no `exp2`, and give `x * y` instead.
+/// Replaces floats `x, y, z, w, _` of this width with `fma(x, y, z), x / y, sqrt(x), exp2(w),
+/// max(x, y)`. Doubles have no `exp2`, and give `x * y` instead.
 pub(super) fn arithmetic(bits: u32, target: &Target) -> Vec<u32> {
     let mut b = start();
     if bits == 64 {
@@ -40,9 +40,9 @@ pub(super) fn arithmetic(bits: u32, target: &Target) -> Vec<u32> {
     let floats = StorageArray::declare(&mut b, 0, float, bits / 8);
     request_float_controls(&mut b, bits, target);
     finish(b, |b, _, id| {
-        let (one, four) = (b.constant_bit32(uint, 1), b.constant_bit32(uint, 4));
-        let mut indices = vec![b.i_mul(uint, None, id, four)?];
-        for previous in 0..3 {
+        let (one, five) = (b.constant_bit32(uint, 1), b.constant_bit32(uint, 5));
+        let mut indices = vec![b.i_mul(uint, None, id, five)?];
+        for previous in 0..4 {
             indices.push(b.i_add(uint, None, indices[previous], one)?);
         }
         let mut load = |column: usize| floats.load(b, indices[column]);
@@ -59,6 +59,7 @@ pub(super) fn arithmetic(bits: u32, target: &Target) -> Vec<u32> {
                 32 => extended(b, GlslStd450Op::Exp2, &[w])?,
                 _ => b.f_mul(float, None, x, y)?,
             },
+            extended(b, GlslStd450Op::NMax, &[x, y])?,
         ];
         for (index, result) in indices.into_iter().zip(results) {
             b.decorate(result, Decoration::NoContraction, []);

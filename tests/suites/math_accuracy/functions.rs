@@ -26,8 +26,6 @@ pub struct Function {
     pub domain: fn(Operands) -> bool,
     pub gives_integer: bool,
     pub any_zero_sign: bool,
-    /// It compares its operands and returns one, even a subnormal that it took for zero.
-    pub picks_operand: bool,
     /// Compiled without what probing the device found, like a module that is stored on disk.
     pub portable: bool,
 }
@@ -43,7 +41,6 @@ fn function(call: &'static str, half_limit: f64, limit: f64, reference: Referenc
         domain: |_| true,
         gives_integer: false,
         any_zero_sign: false,
-        picks_operand: false,
         portable: false,
     }
 }
@@ -73,8 +70,8 @@ impl Function {
         Function { domain, ..self }
     }
 
-    fn picking_an_operand(self) -> Function {
-        Function { any_zero_sign: true, picks_operand: true, ..self }
+    fn of_any_zero_sign(self) -> Function {
+        Function { any_zero_sign: true, ..self }
     }
 
     fn exact_for_double(self) -> Function {
@@ -169,10 +166,10 @@ fn exact_functions() -> Vec<Function> {
         exact("fma(x, y, z)", reference::fma),
         // `mad` may round once or twice, which agree when the product is exact.
         exact("mad(x, (T)-1, z)", |a| a.z - a.x),
-        exact("fmax(x, y)", |a| a.x.max(a.y)).picking_an_operand(),
-        exact("fmin(x, y)", |a| a.x.min(a.y)).picking_an_operand(),
-        exact("maxmag(x, y)", |a| reference::maxmag(a.x, a.y)).picking_an_operand(),
-        exact("minmag(x, y)", |a| reference::minmag(a.x, a.y)).picking_an_operand(),
+        exact("fmax(x, y)", |a| a.x.max(a.y)).of_any_zero_sign(),
+        exact("fmin(x, y)", |a| a.x.min(a.y)).of_any_zero_sign(),
+        exact("maxmag(x, y)", |a| reference::maxmag(a.x, a.y)).of_any_zero_sign(),
+        exact("minmag(x, y)", |a| reference::minmag(a.x, a.y)).of_any_zero_sign(),
         exact("fmod(x, y)", |a| a.x % a.y),
         exact("remainder(x, y)", |a| libm::remainder(a.x, a.y)),
         exact("remquo(x, y, &integer)", |a| libm::remainder(a.x, a.y)),
@@ -196,11 +193,10 @@ fn exact_functions() -> Vec<Function> {
 }
 
 fn half_prefixed() -> Vec<Function> {
-    let angle = |a: Operands| a.x.abs() <= 65536.0 || !a.x.is_finite();
     vec![
-        float_only("half_sin(x)", COARSE, |a| a.x.sin()).within(angle),
-        float_only("half_cos(x)", COARSE, |a| a.x.cos()).within(angle),
-        float_only("half_tan(x)", COARSE, |a| a.x.tan()).within(angle),
+        float_only("half_sin(x)", COARSE, |a| a.x.sin()),
+        float_only("half_cos(x)", COARSE, |a| a.x.cos()),
+        float_only("half_tan(x)", COARSE, |a| a.x.tan()),
         float_only("half_exp(x)", COARSE, |a| a.x.exp()),
         float_only("half_exp2(x)", COARSE, |a| a.x.exp2()),
         float_only("half_exp10(x)", COARSE, |a| pxfm::f_exp10(a.x)),

@@ -73,8 +73,6 @@ fn error_ulps(function: &Function, limit: f64, format: Format, expected: f64, re
 /// Whether "Edge Case Behavior in Flush to Zero Mode" in the specification allows the result.
 fn is_flushed_result(function: &Function, limit: f64, operands: Operands, result: f64) -> bool {
     let format = operands.format;
-    let picked = function.picks_operand && [operands.x, operands.y].contains(&result);
-    let result = if picked && format.is_subnormal(result) { 0.0 } else { result };
     let function = Function { any_zero_sign: true, ..*function };
     let readings =
         |value| if format.is_subnormal(value) { vec![value, 0.0, -0.0] } else { vec![value] };

@@ -55,7 +55,7 @@ T __exp_by_device(T k, T r) {
 
 #pragma for float double
 T exp(T x) {
-    if (IS_RELAXED)
+    if (IS_RELAXED && __has_feature_relaxed_exp())
         return native_exp((float)x);
     if (HAS_ACCURATE_EXP2)
         return __exp_by_device(x * LOG2_E, __reduce_exp(x, x * LOG2_E));

@@ -29,26 +29,3 @@ T half_divide(T x, T y) { return __divide_float(x, y); }
 
 #pragma for float
 T half_recip(T x) { return __divide_float((T)1, x); }
-
-// Their angles are at most 2^16.
-
-#pragma for float
-T half_sin(T x) {
-    int quarters;
-    T r = __reduce_moderate_angle(x, &quarters);
-    return x == 0 ? x : __sin_reduced(r, quarters);
-}
-
-#pragma for float
-T half_cos(T x) {
-    int quarters;
-    T r = __reduce_moderate_angle(x, &quarters);
-    return __sin_reduced(r, quarters + 1);
-}
-
-#pragma for float
-T half_tan(T x) {
-    int quarters;
-    T r = __reduce_moderate_angle(x, &quarters);
-    return x == 0 ? x : __tan_reduced(r, quarters);
-}

@@ -99,16 +99,24 @@ bool __oclc_less_equal(T x, T y) {
     return NEEDS_SOFT_SUBNORMALS ? (x <= y) & (__rank(x) <= __rank(y)) : x <= y;
 }
 
+// A device that compares subnormal floats as zero must not then return the wrong one of two.
+#pragma for floats
+T __flush_choice(T x) {
+    if (IS_FLOAT && !__has_feature_consistent_min_max32() && fabs(x) < MIN_NORMAL)
+        return copysign((T)0, x);
+    return x;
+}
+
 #pragma for floats
 T __oclc_fmin(T x, T y) {
     if (NEEDS_SOFT_SUBNORMALS)
         return __oclc_less(y, x) | isnan(x) ? y : x;
-    return fmin(x, y);
+    return __flush_choice(fmin(x, y));
 }
 
 #pragma for floats
 T __oclc_fmax(T x, T y) {
     if (NEEDS_SOFT_SUBNORMALS)
         return __oclc_less(x, y) | isnan(x) ? y : x;
-    return fmax(x, y);
+    return __flush_choice(fmax(x, y));
 }

@@ -6,15 +6,6 @@
 // Up to here, three parts of pi / 2 give every bit of r.
 #define MODERATE_ANGLE (IS_FLOAT ? 0x1p16f : 0x1p30f)
 
-// Cody and Waite's reduction.
-#pragma for float double
-T __reduce_moderate_angle(T x, int *quarters) {
-    T multiple = -__nearest_multiple(x, 2 * ONE_OVER_PI, quarters);
-    T r = __fused_mad(multiple, HALF_PI, x);
-    r = __fused_mad(multiple, HALF_PI_LOW, r);
-    return mad(multiple, HALF_PI_LOWEST, r);
-}
-
 // A word of 2 / pi that starts at any bit of the table.
 #pragma for float double
 U __two_over_pi_bits(uint position) {
@@ -49,9 +40,13 @@ __attribute__((noinline)) T2 __reduce_large_angle(T x) {
     return x < 0 ? (T2)(-r, -quarters) : (T2)(r, quarters);
 }
 
+// Cody and Waite's reduction, for all but large angles.
 #pragma for float double
 T __reduce_angle(T x, int *quarters) {
-    T r = __reduce_moderate_angle(x, quarters);
+    T multiple = -__nearest_multiple(x, 2 * ONE_OVER_PI, quarters);
+    T r = __fused_mad(multiple, HALF_PI, x);
+    r = __fused_mad(multiple, HALF_PI_LOW, r);
+    r = mad(multiple, HALF_PI_LOWEST, r);
     if (!__is_below(x, MODERATE_ANGLE)) {
         T2 reduced = __reduce_large_angle(x);
         r = reduced.x;

@@ -1,9 +1,9 @@
-//! Sends the user's operations on doubles to `library/math/subnormal.cl` where the device would
-//! flush subnormal numbers, which OpenCL forbids.
+//! Sends the user's operations to `library/math/subnormal.cl` where the device would treat subnormal
+//! numbers in a way that OpenCL forbids.
 
 use oclc_builtins::Bindings;
 use oclc_interface::{Feature, ScalarType};
-use oclc_ir::Op;
+use oclc_ir::{self as ir, Op};
 use oclc_source::Span;
 use rustc_hash::FxHashMap;
 
@@ -13,13 +13,13 @@ use crate::check::Checker;
 use crate::tree::{BinaryOp, FunctionId};
 use crate::types::{Scalar, Type};
 
-/// The library functions that stand in for the program's operations on doubles.
+/// The library functions that stand in for the program's operations, by operand type.
 #[derive(Debug, Default)]
-pub struct SoftOperators(FxHashMap<Op, FunctionId>);
+pub struct SoftOperators(FxHashMap<(Op, ir::Type), FunctionId>);
 
 impl SoftOperators {
-    pub fn get(&self, op: Op) -> Option<FunctionId> {
-        self.0.get(&op).copied()
+    pub fn get(&self, op: Op, operand: ir::Type) -> Option<FunctionId> {
+        self.0.get(&(op, operand)).copied()
     }
 }
 
@@ -48,14 +48,19 @@ pub fn prepare_operator(checker: &mut Checker, op: BinaryOp, operand: Type) {
 
 /// The checker has met code that lowers to these operations, on lanes of this type.
 pub fn prepare_ops(checker: &mut Checker, ops: &[Op], lane: Scalar) {
-    if lane != Scalar::Double || checker.in_library || !needs_soft_doubles(checker.options) {
-        return;
-    }
-    for (&op, name) in ops.iter().filter_map(|op| Some((op, stand_in(*op)?))) {
-        let bindings = Bindings::of(ScalarType::Double);
-        if let Some(function) = instantiate::function(checker, name, bindings, Span::NONE) {
-            checker.library.soft_operators.0.insert(op, function);
+    let element = match (lane, ops) {
+        _ if checker.in_library => return,
+        (Scalar::Double, _) if needs_soft_doubles(checker.options) => ScalarType::Double,
+        (Scalar::Float, [Op::FMin | Op::FMax])
+            if !checker.options.features.contains(&Feature::ConsistentMinMax32) =>
+        {
+            ScalarType::Float
         }
+        _ => return,
+    };
+    for (&op, name) in ops.iter().filter_map(|op| Some((op, stand_in(*op)?))) {
+        let function = instantiate::function(checker, name, Bindings::of(element), Span::NONE);
+        checker.library.soft_operators.0.extend(function.map(|id| ((op, lane.ir()), id)));
     }
 }
 

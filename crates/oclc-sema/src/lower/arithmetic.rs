@@ -67,9 +67,8 @@ impl Lowering<'_> {
 
     /// Emits an operation, or a call of the library function that stands in for it.
     pub fn arithmetic(&mut self, op: Op, ty: ir::Type, args: &[Value]) -> Value {
-        let on_doubles = args.first().is_some_and(|&first| self.builder.ty(first) == ir::Type::F64);
-        match self.library.soft_operators.get(op) {
-            Some(function) if on_doubles && !self.frame.in_library => self.call(function, args)[0],
+        match self.library.soft_operators.get(op, self.builder.ty(args[0])) {
+            Some(function) if !self.frame.in_library => self.call(function, args)[0],
             _ => self.builder.emit(op, ty, args),
         }
     }
