@@ -16,9 +16,10 @@ T4 __cross4(T4 p, T4 q) { return (T4)(__cross3(p.xyz, q.xyz), (T)0); }
 #pragma for float double
 bool __is_safe(T squares) { return __is_between(squares, IS_FLOAT ? 0x1p-100 : TINY, INFINITY); }
 
-// The exponent that makes the squares of any other vector safe.
+// The exponent that makes the squares of any other vector safe. It shrinks a vector no more than it
+// must, which keeps the small components for `normalize`.
 #pragma for float double
-int __rescaling(T squares) { return (squares < 1 ? 1 : -1) * (IS_FLOAT ? 100 : 800); }
+int __rescaling(T squares) { return squares < 1 ? (IS_FLOAT ? 100 : 800) : -EXPONENT_BIAS / 2 - 2; }
 
 #pragma for float double
 T __length(TN p) {

@@ -26,6 +26,14 @@ arg_out: 1 buffer double[20] 0.2 0.4 0.4 0.8 0.6 -0.8 0.0 2.2351741790771484e-09
 arg_in: 2 buffer double[20] 1.0 2.0 2.0 4.0 3.3706746278668423e+307 -4.49423283715579e+307 0.0 \
         1.255674149046407e+299 4.499090441686893e-241 0.0 -5.998787255582524e-241 0.0 0.0 0.0 0.0 0.0 inf \
         5.0 -inf 0.0
+
+[test]
+name: a small component beside a huge one
+kernel_name: run_double
+global_size: 1 0 0
+arg_out: 0 buffer double[1] 0x1p700 tolerance 4 ulp
+arg_out: 1 buffer double[4] 1.0 0x1.8p-1000 0.0 0.0 tolerance 6 ulp
+arg_in: 2 buffer double[4] 0x1p700 0x1.8p-300 0.0 0.0
 !*/
 
 #define KERNEL(T)                                                                          \

@@ -181,6 +181,7 @@ impl Lowering<'_> {
                 let bits = self.builder.resize(value, ir::Type::I64, is_signed(from));
                 return self.builder.reinterpret(bits, target);
             }
+            (ir::Type::F64, ir::Type::F16) => return self.double_to_half(value),
             _ if source.is_float() && target.is_float() => Op::FConvert,
             // Going through an `int` is what processors do with a value that is out of range.
             _ if source.is_float() && target.bits() < 32 => {
@@ -199,6 +200,21 @@ impl Lowering<'_> {
             _ => Op::UToF,
         };
         self.builder.emit(op, target, &[value])
+    }
+
+    /// Drivers convert by way of a float, and may round twice. So this first rounds to the
+    /// neighbouring float with an odd last bit, which leaves the second rounding right.
+    fn double_to_half(&mut self, value: Value) -> Value {
+        const DROPPED: u64 = (1 << (f64::MANTISSA_DIGITS - f32::MANTISSA_DIGITS)) - 1;
+        let b = &mut self.builder;
+        let bits = b.reinterpret(value, ir::Type::I64);
+        let dropped = b.binary_constant(Op::And, bits, DROPPED);
+        let carry = b.binary_constant(Op::Add, dropped, DROPPED);
+        let sticky = b.binary(Op::Or, bits, carry);
+        let odd = b.binary_constant(Op::And, sticky, !DROPPED);
+        let odd = b.reinterpret(odd, ir::Type::F64);
+        let float = b.emit(Op::FConvert, ir::Type::F32, &[odd]);
+        b.emit(Op::FConvert, ir::Type::F16, &[float])
     }
 
     pub(super) fn reinterpretation(&mut self, value: ExprId, to: Type) -> Values {
