@@ -25,7 +25,7 @@ pub const fn register(table: &mut Dispatch) {
     table.clSetProgramSpecializationConstant = refuse!(status, Program, UNSUPPORTED, _2 _3 _4);
     table.clSetProgramReleaseCallback = refuse!(status, Program, UNSUPPORTED, _2 _3);
     table.clCreatePipe = refuse!(create, Context, UNSUPPORTED, _2 _3 _4 _5);
-    table.clGetPipeInfo = refuse!(status, Memory, UNSUPPORTED, _2 _3 _4 _5);
+    table.clGetPipeInfo = refuse!(status, Memory, CL_INVALID_MEM_OBJECT, _2 _3 _4 _5);
     register_shared_virtual_memory(table);
     register_graphics_sharing(table);
 }

@@ -46,9 +46,9 @@ fn build(program: &Object<Program>, request: Request) -> Result {
     let options = request.options.parse::<Options>();
     let succeeded = program.rebuild(&devices, &request.options, |device, previous| {
         match (&options, &program.source) {
-            (Err(error), _) => Build::failure(format!("error: {error}\n")),
+            (Err(error), _) => Build::failure(error),
             (Ok(options), Some(source)) => Build::from_source(device, source, options),
-            (Ok(_), None) => Build::linked(device, &previous.binary().map_or(vec![], |b| b.units)),
+            (Ok(_), None) => Build::linked(device, &previous.units()),
         }
     })?;
     request.on_done.inspect(|callback| callback.call(program.handle()));
@@ -72,7 +72,7 @@ fn compile(
     let options = request.options.parse().map(|options| Options { headers, ..options });
     let succeeded = program.rebuild(&devices, &request.options, |device, _| match &options {
         Ok(options) => Build::object(device, source, options),
-        Err(error) => Build::failure(format!("error: {error}\n")),
+        Err(error) => Build::failure(error),
     })?;
     request.on_done.inspect(|callback| callback.call(program.handle()));
     ensure(options.is_ok(), CL_INVALID_COMPILER_OPTIONS)?;
@@ -103,7 +103,7 @@ fn link(
     let mut builds = Vec::new();
     for device in devices {
         let build = match units_for(device, inputs)? {
-            None => Build::none(None),
+            None => Build::NONE,
             Some(units) if options.create_library => Build::library(&context.opened[device], units),
             Some(units) => Build::linked(&context.opened[device], &units),
         };
@@ -120,14 +120,12 @@ fn link(
 
 /// What the inputs hold for a device. All or none of them must have an object or a library.
 fn units_for(device: usize, inputs: &[&Object<Program>]) -> Result<Option<Vec<Unit>>> {
-    let linkable = |input: &&Object<Program>| {
-        let build = &input.builds()[device];
-        build.kind().filter(|&kind| kind != BinaryKind::Executable).and_then(|_| build.binary())
-    };
-    let binaries: Vec<Binary> = inputs.iter().filter_map(linkable).collect();
-    if binaries.is_empty() {
+    let builds: Vec<Build> = inputs.iter().map(|input| input.builds()[device].clone()).collect();
+    let is_linkable =
+        |build: &Build| build.kind().is_some_and(|kind| kind != BinaryKind::Executable);
+    if !builds.iter().any(is_linkable) {
         return Ok(None);
     }
-    ensure(binaries.len() == inputs.len(), CL_INVALID_OPERATION)?;
-    Ok(Some(binaries.into_iter().flat_map(|binary| binary.units).collect()))
+    ensure(builds.iter().all(is_linkable), CL_INVALID_OPERATION)?;
+    Ok(Some(builds.iter().flat_map(Build::units).collect()))
 }

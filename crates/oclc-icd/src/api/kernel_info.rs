@@ -45,6 +45,7 @@ fn argument_info(
     name: cl_kernel_arg_info,
 ) -> Result<Info> {
     let parameter = parameter(kernel, index)?;
+    ensure(kernel.has_argument_info, CL_KERNEL_ARG_INFO_NOT_AVAILABLE)?;
     Ok(match name {
         CL_KERNEL_ARG_NAME => Info::text(&parameter.name),
         CL_KERNEL_ARG_TYPE_NAME => Info::text(&parameter.type_name),

@@ -44,7 +44,7 @@ fn with_binaries<'a>(
     let decode = |bytes: &[u8]| {
         ensure(!bytes.is_empty(), CL_INVALID_VALUE)?;
         let binary = Binary::decode(bytes).inspect_err(|error| log(format_args!("{error}")));
-        Ok(Build::none(Some(binary.or(Err(CL_INVALID_BINARY))?)))
+        binary.map(Build::loaded).or(Err(CL_INVALID_BINARY))
     };
     let builds: Vec<Result<Build>> = binaries.map(decode).collect();
     statuses.set(builds.iter().map(|build| *build.as_ref().err().unwrap_or(&CL_SUCCESS)));
@@ -53,11 +53,7 @@ fn with_binaries<'a>(
 }
 
 fn info(program: &Object<Program>, name: cl_program_info) -> Result<Info> {
-    let binaries = || {
-        let builds = program.builds().clone();
-        let binary = move |&device: &usize| builds[device].binary().map(Binary::encode);
-        program.devices.iter().map(binary).map(Option::unwrap_or_default)
-    };
+    let builds = || program.devices.iter().map(|&device| program.builds()[device].clone());
     Ok(match name {
         CL_PROGRAM_REFERENCE_COUNT => Info::uint(program.references()),
         CL_PROGRAM_CONTEXT => Info::handle(&program.context),
@@ -67,8 +63,10 @@ fn info(program: &Object<Program>, name: cl_program_info) -> Result<Info> {
         }
         CL_PROGRAM_SOURCE => Info::text(program.source.as_deref().unwrap_or_default()),
         CL_PROGRAM_IL => Info::empty(),
-        CL_PROGRAM_BINARY_SIZES => Info::sizes(binaries().map(|binary| binary.len() as u64)),
-        CL_PROGRAM_BINARIES => Info::Binaries(binaries().collect()),
+        CL_PROGRAM_BINARY_SIZES => Info::sizes(builds().map(|build| build.encoded().len() as u64)),
+        CL_PROGRAM_BINARIES => {
+            Info::Binaries(builds().map(|build| build.encoded().to_vec()).collect())
+        }
         CL_PROGRAM_NUM_KERNELS => Info::size(program.kernel_names()?.len() as u64),
         CL_PROGRAM_KERNEL_NAMES => Info::text(program.kernel_names()?.join(";")),
         CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT | CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT => {

@@ -2,10 +2,12 @@
 //!
 //! A build runs only the front end. Each kernel gets its code when it is first launched.
 
-use std::sync::Arc;
+use std::fmt::Display;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Arc, OnceLock};
 
 use oclc_runtime as runtime;
-use oclc_runtime::compiler::{self, Log, Options, Source, Unit};
+use oclc_runtime::compiler::{self, Flag, Log, Options, Source, Unit};
 use opencl_sys::*;
 
 use super::platform::with_stack;
@@ -16,37 +18,52 @@ pub struct Build {
     pub status: cl_build_status,
     pub options: String,
     pub log: String,
-    pub product: Option<Product>,
+    pub product: Option<Arc<Product>>,
+}
+
+pub struct Product {
+    content: Content,
+    encoded: OnceLock<Vec<u8>>,
+}
+
+enum Content {
+    /// An object, a library, or any binary that has been loaded but not built.
+    Binary(Binary),
+    Executable(Executable),
 }
 
 #[derive(Clone)]
-pub enum Product {
-    /// An object, a library, or any binary that has been loaded but not built.
-    Binary(Arc<Binary>),
-    Executable(Arc<compiler::Program>, runtime::Program),
+pub struct Executable {
+    compiled: Arc<compiler::Program>,
+    pub program: runtime::Program,
+    /// It was compiled with `-cl-kernel-arg-info`.
+    pub has_argument_info: bool,
 }
 
 /// A product with its warnings, or else errors.
-type Outcome = Result<(Product, String), String>;
+type Outcome = Result<(Content, String), String>;
 
 /// The name that diagnostics give the application's source.
 const SOURCE_NAME: &str = "<source>";
 
 impl Build {
     /// The state of a new program.
-    pub fn none(binary: Option<Binary>) -> Build {
-        let product = binary.map(|binary| Product::Binary(binary.into()));
-        Build { status: CL_BUILD_NONE, options: String::new(), log: String::new(), product }
+    pub const NONE: Build =
+        Build { status: CL_BUILD_NONE, options: String::new(), log: String::new(), product: None };
+
+    pub fn loaded(binary: Binary) -> Build {
+        Build { product: Product::new(Content::Binary(binary)), ..Build::NONE }
     }
 
-    pub fn failure(log: String) -> Build {
-        Build { status: CL_BUILD_ERROR, log, ..Build::none(None) }
+    pub fn failure(error: impl Display) -> Build {
+        Build { status: CL_BUILD_ERROR, log: error_line(error), ..Build::NONE }
     }
 
     pub fn from_source(device: &runtime::Device, source: &[u8], options: &Options) -> Build {
         Build::run(|| {
             let source = Source::new(SOURCE_NAME, source);
-            executable(device, compiler::compile(source, options, device.target()))
+            let compiled = compiler::compile(source, options, device.target());
+            executable(device, compiled, options.has(Flag::KernelArgInfo))
         })
     }
 
@@ -56,73 +73,103 @@ impl Build {
             let compiled = compiler::compile_unit(source, options, device.target());
             let (unit, warnings) = compiled.map_err(text)?;
             let object = Binary { kind: BinaryKind::Object, units: vec![unit] };
-            Ok((Product::Binary(object.into()), text(warnings)))
+            Ok((Content::Binary(object), text(warnings)))
         })
     }
 
     pub fn library(device: &runtime::Device, units: Vec<Unit>) -> Build {
         Build::run(|| {
             compiler::check_library(&units, device.target()).map_err(text)?;
-            Ok((Product::Binary(Binary { kind: BinaryKind::Library, units }.into()), String::new()))
+            Ok((Content::Binary(Binary { kind: BinaryKind::Library, units }), String::new()))
         })
     }
 
     pub fn linked(device: &runtime::Device, units: &[Unit]) -> Build {
-        Build::run(|| executable(device, compiler::link(units, device.target())))
+        let has_argument_info = units.iter().any(|unit| unit.options.has(Flag::KernelArgInfo));
+        Build::run(|| executable(device, compiler::link(units, device.target()), has_argument_info))
     }
 
     fn run(step: impl FnOnce() -> Outcome) -> Build {
-        // The log is the only place where a user would look for the reason.
-        let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| with_stack(step)));
-        let crash = "error: internal compiler error; set OCLC_LOG=1 to see where\n";
-        match outcome.unwrap_or_else(|_| Err(crash.into())) {
-            Ok((product, log)) => {
-                Build { status: CL_BUILD_SUCCESS, log, product: Some(product), ..Build::none(None) }
-            }
-            Err(log) => Build::failure(log),
+        match catch_unwind(AssertUnwindSafe(|| with_stack(step))) {
+            Ok(Ok((content, log))) => Build {
+                status: CL_BUILD_SUCCESS,
+                log,
+                product: Product::new(content),
+                ..Build::NONE
+            },
+            Ok(Err(log)) => Build { status: CL_BUILD_ERROR, log, ..Build::NONE },
+            // The log is where a user would look for the reason.
+            Err(_) => Build::failure("internal compiler error; set OCLC_LOG=1 to see where"),
         }
     }
 
+    fn content(&self) -> Option<&Content> {
+        self.product.as_ref().map(|product| &product.content)
+    }
+
     pub fn kind(&self) -> Option<BinaryKind> {
-        self.product.as_ref().map(|product| match product {
-            Product::Binary(binary) => binary.kind,
-            Product::Executable(..) => BinaryKind::Executable,
+        self.content().map(|content| match content {
+            Content::Binary(binary) => binary.kind,
+            Content::Executable(_) => BinaryKind::Executable,
         })
     }
 
-    pub fn binary(&self) -> Option<Binary> {
-        self.product.as_ref().map(|product| match product {
-            Product::Binary(binary) => Binary::clone(binary),
-            Product::Executable(compiled, _) => {
-                Binary { kind: BinaryKind::Executable, units: compiled.units() }
-            }
-        })
+    pub fn units(&self) -> Vec<Unit> {
+        self.content().map(|content| content.binary().units).unwrap_or_default()
     }
 
-    pub fn executable(&self) -> Option<&runtime::Program> {
-        match &self.product {
-            Some(Product::Executable(_, program)) => Some(program),
-            _ => None,
+    /// The bytes of the binary; none without a product.
+    pub fn encoded(&self) -> &[u8] {
+        let Some(Product { content, encoded }) = self.product.as_deref() else { return &[] };
+        encoded.get_or_init(|| content.binary().encode())
+    }
+
+    pub fn executable(&self) -> Option<&Executable> {
+        match self.content()? {
+            Content::Executable(executable) => Some(executable),
+            Content::Binary(_) => None,
         }
     }
 
     /// The size of the program-scope variables.
     pub fn variables_bytes(&self) -> u64 {
-        match &self.product {
-            Some(Product::Executable(compiled, _)) => compiled.variables_bytes().into(),
-            _ => 0,
+        self.executable().map_or(0, |executable| executable.compiled.variables_bytes().into())
+    }
+}
+
+impl Product {
+    fn new(content: Content) -> Option<Arc<Product>> {
+        Some(Arc::new(Product { content, encoded: OnceLock::new() }))
+    }
+}
+
+impl Content {
+    fn binary(&self) -> Binary {
+        match self {
+            Content::Binary(binary) => binary.clone(),
+            Content::Executable(executable) => {
+                Binary { kind: BinaryKind::Executable, units: executable.compiled.units() }
+            }
         }
     }
 }
 
-fn executable(device: &runtime::Device, compiled: Result<compiler::Program, Log>) -> Outcome {
+fn executable(
+    device: &runtime::Device,
+    compiled: Result<compiler::Program, Log>,
+    has_argument_info: bool,
+) -> Outcome {
     let compiled = Arc::new(compiled.map_err(text)?);
     let program = runtime::Program::from_compiled(device, compiled.clone(), None);
-    let program = program.map_err(|error| format!("error: {error}\n"))?;
+    let program = program.map_err(error_line)?;
     let warnings = text(compiled.warnings().clone());
-    Ok((Product::Executable(compiled, program), warnings))
+    Ok((Content::Executable(Executable { compiled, program, has_argument_info }), warnings))
 }
 
 fn text(log: Log) -> String {
     log.render(compiler::Color::Plain)
+}
+
+fn error_line(error: impl Display) -> String {
+    format!("error: {error}\n")
 }

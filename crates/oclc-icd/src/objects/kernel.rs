@@ -8,6 +8,7 @@ use opencl_sys::*;
 use parking_lot::Mutex;
 use smallvec::SmallVec;
 
+use super::build::Executable;
 use super::program::Attachment;
 use super::{Access, Memory, Program, Submission};
 use crate::boundary::{Object, Shared};
@@ -19,6 +20,7 @@ pub struct Kernel {
     pub built: Vec<Option<runtime::Kernel>>,
     /// Any of those. They have the same parameters.
     first: runtime::Kernel,
+    pub has_argument_info: bool,
     arguments: Mutex<Vec<Option<Argument>>>,
     attachment: Attachment,
 }
@@ -34,7 +36,7 @@ pub enum Argument {
 impl Kernel {
     pub fn new(program: &Object<Program>, name: &str) -> Result<Kernel> {
         let (executables, attachment) = program.executables()?;
-        let find = |executable: &Option<runtime::Program>| executable.as_ref()?.kernel(name).ok();
+        let find = |executable: &Option<Executable>| executable.as_ref()?.program.kernel(name).ok();
         let built: Vec<_> = executables.iter().map(find).collect();
         let first = built.iter().flatten().next().ok_or(CL_INVALID_KERNEL_NAME)?.clone();
 
@@ -49,7 +51,15 @@ impl Kernel {
         )?;
 
         let arguments = Mutex::new(vec![None; first.signature().parameters.len()]);
-        Ok(Kernel { program: program.share(), built, first, arguments, attachment })
+        let has_argument_info = executables.iter().flatten().any(|e| e.has_argument_info);
+        Ok(Kernel {
+            program: program.share(),
+            built,
+            first,
+            has_argument_info,
+            arguments,
+            attachment,
+        })
     }
 
     pub fn signature(&self) -> &Signature {
@@ -111,6 +121,7 @@ impl Clone for Kernel {
             program: self.program.clone(),
             built: self.built.clone(),
             first: self.first.clone(),
+            has_argument_info: self.has_argument_info,
             arguments: Mutex::new(self.arguments.lock().clone()),
             attachment: self.attachment.clone(),
         }

@@ -26,14 +26,18 @@ impl Platform {
     }
 }
 
-/// All adapters, or the one that `OCLC_DEVICE` names.
+/// All adapters, or those that `OCLC_DEVICE` lists.
 fn find_adapters() -> runtime::Result<Vec<Adapter>> {
-    let options = DeviceOptions::default();
-    let mut adapters = Adapter::all(&options)?;
-    if std::env::var_os("OCLC_DEVICE").is_some_and(|selector| !selector.is_empty()) {
-        return Ok(vec![adapters.swap_remove(Adapter::select(&adapters, &options)?)]);
+    let adapters = Adapter::all(&DeviceOptions::default())?;
+    let selectors = std::env::var("OCLC_DEVICE").unwrap_or_default();
+    if selectors.is_empty() {
+        return Ok(adapters);
     }
-    Ok(adapters)
+    let select = |selector: &str| {
+        let options = DeviceOptions { selector: Some(selector.into()), ..DeviceOptions::default() };
+        Ok(adapters[Adapter::select(&adapters, &options)?].clone())
+    };
+    selectors.split(':').map(select).collect()
 }
 
 /// Runs a compiler, ours or a driver's, on a stack as large as a main thread's. The application's

@@ -6,7 +6,8 @@ use oclc_runtime::{self as runtime, Error};
 use opencl_sys::*;
 use parking_lot::{Mutex, MutexGuard};
 
-use super::{Build, Context};
+use super::build::Executable;
+use super::{BinaryKind, Build, Context};
 use crate::boundary::{Object, Shared};
 use crate::error::{Result, ensure};
 
@@ -33,7 +34,7 @@ impl Program {
     /// `builds` has the first state for some devices of the context.
     pub fn new(context: &Object<Context>, builds: Vec<(usize, Build)>) -> Program {
         let devices = builds.iter().map(|(device, _)| *device).collect();
-        let mut all = vec![Build::none(None); context.devices.len()];
+        let mut all = vec![Build::NONE; context.devices.len()];
         for (device, build) in builds {
             all[device] = build;
         }
@@ -48,7 +49,7 @@ impl Program {
     }
 
     pub fn with_source(context: &Object<Context>, source: Vec<u8>) -> Program {
-        let builds = (0..context.devices.len()).map(|device| (device, Build::none(None)));
+        let builds = (0..context.devices.len()).map(|device| (device, Build::NONE));
         Program { source: Some(source), ..Program::new(context, builds.collect()) }
     }
 
@@ -74,7 +75,7 @@ impl Program {
         ensure(!is_building && Arc::strong_count(&self.kernels) == 1, CL_INVALID_OPERATION)?;
         let previous = builds.clone();
         for &device in devices {
-            builds[device] = Build { status: CL_BUILD_IN_PROGRESS, ..Build::none(None) };
+            builds[device] = Build { status: CL_BUILD_IN_PROGRESS, ..Build::NONE };
         }
         drop(builds);
 
@@ -94,8 +95,14 @@ impl Program {
     }
 
     /// The executable for each device of the context. It is an error if there is none.
-    pub fn executables(&self) -> Result<(Vec<Option<runtime::Program>>, Attachment)> {
-        let builds = self.builds();
+    pub fn executables(&self) -> Result<(Vec<Option<Executable>>, Attachment)> {
+        let mut builds = self.builds();
+        // Vendors' drivers let programs leave out `clBuildProgram` for an executable's binary.
+        for (build, device) in builds.iter_mut().zip(&self.context.opened) {
+            if build.status == CL_BUILD_NONE && build.kind() == Some(BinaryKind::Executable) {
+                *build = Build::linked(device, &build.units());
+            }
+        }
         let executables: Vec<_> = builds.iter().map(|build| build.executable().cloned()).collect();
         ensure(executables.iter().any(Option::is_some), CL_INVALID_PROGRAM_EXECUTABLE)?;
         Ok((executables, Attachment { _count: self.kernels.clone() }))
@@ -104,7 +111,8 @@ impl Program {
     pub fn kernel_names(&self) -> Result<Vec<String>> {
         let (executables, _) = self.executables()?;
         let first = executables.iter().flatten().take(1);
-        Ok(first.flat_map(|program| program.signatures()).map(|s| s.name.clone()).collect())
+        let signatures = first.flat_map(|executable| executable.program.signatures());
+        Ok(signatures.map(|signature| signature.name.clone()).collect())
     }
 
     /// Adds what the back end says about a kernel, long after the build, to the build log.
