@@ -14,7 +14,7 @@ PYOPENCL = pyopencl-2026.1.5
 CLANG ?= $(shell command -v clang-15 || echo clang)
 
 .PHONY: build install uninstall deb run test test-hosts lint piglit conformance apps
-.PHONY: bench bench-kernels bench-runtime portable
+.PHONY: fuzz stress bench bench-kernels bench-runtime portable
 
 build:
 	$(INSTALL) build
@@ -49,7 +49,7 @@ run:
 test test-hosts piglit: export OCLC_DEVICE = llvmpipe
 
 test: lint test-hosts
-	$(INSTALL) test
+	$(INSTALL) test pocl
 	cargo test --workspace --no-fail-fast -- --quiet $(ARGS)
 
 # Runs the C and Python samples through the system's OpenCL loader. With --tests, cargo chooses the
@@ -74,13 +74,22 @@ piglit:
 	$(INSTALL) build test
 	cargo test --release -p oclc-tests --test piglit -- --suite generated_tests/cl --quiet $(ARGS)
 
+fuzz: export POCL_KERNEL_CACHE = 0
+fuzz:
+	$(INSTALL) build test pocl
+	cargo run --release -p oclc-fuzz --example fuzz -- $(ARGS)
+
+stress:
+	$(INSTALL) build run host
+	cargo test --release -p oclc-icd --test loader -- --ignored --test-threads 1 --nocapture $(ARGS)
+
 # CTS names the test_conformance folder of a built Khronos CTS.
 conformance: build
 	$(INSTALL) test host
 	python3 -m tests.conformance --icd "$(RELEASE)/$(ICD)" $(if $(CTS),--cts "$(CTS)") $(ARGS)
 
 apps: build target/$(PYOPENCL)
-	$(INSTALL) run apps python
+	$(INSTALL) run apps pocl python
 	$(VENV)/bin/python -m tests.apps --icd "$(RELEASE)/$(ICD)" \
 	    --pyopencl target/$(PYOPENCL)/test $(ARGS)
 

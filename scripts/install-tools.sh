@@ -8,7 +8,8 @@
 #   host    the OpenCL loader and headers
 #   lint    rustfmt, clippy and shellcheck
 #   python  ruff, mypy, PyOpenCL and what its tests need, in target/venv
-#   apps    the applications that `make apps` runs, and PoCL
+#   apps    the applications that `make apps` runs
+#   pocl    the platform that results are compared with
 #   deb     the tools that make a Debian package
 #   clang   the compiler that `make bench` compares with
 #   opencl  the OpenCL loader, and PoCL if there is no platform
@@ -72,6 +73,8 @@ find_missing() {
         has_command hashcat || missing+=(hashcat)
         has_command javac || missing+=(default-jdk-headless)
         has_file /usr/share/java/lwjgl.jar || missing+=(liblwjgl-java)
+        ;;
+    pocl)
         has_file /etc/OpenCL/vendors/pocl.icd || missing+=(pocl-opencl-icd)
         ;;
     deb)

@@ -82,7 +82,8 @@ def check(edits: list[Edit], trial: Trial) -> Status:
         return output, array("f", data)
 
     _, expected = export("cpu", "--disable-opencl")
-    output, actual = export("opencl", "-d", "opencl")
+    # Without this setting darktable times the device, and drops one that is slower than the CPU.
+    output, actual = export("opencl", "-d", "opencl", "--conf", "opencl_checksum=OFF")
     # darktable falls back on the CPU whenever OpenCL fails.
     require("' on GPU" in output, "OpenCL was not used")
     require(not re.search("' on CPU|version mismatch", output), "a module did not use OpenCL")

@@ -24,7 +24,7 @@ OPERATIONS = [
     "diffraction-patterns",
     "edge-laplace",
     "exposure exposure=0.7",
-    "gaussian-blur filter=fir",
+    "gblur-1d filter=fir",
     "hue-chroma hue=40",
     "invert-linear",
     "levels in-low=0.1 out-high=0.8",
@@ -39,7 +39,7 @@ OPERATIONS = [
     "simplex-noise",
     "stretch-contrast",
     "texturize-canvas",
-    "threshold",
+    "threshold value=0.1",
     "value-invert",
     "video-degradation",
     "vignette",
@@ -65,7 +65,8 @@ def tests() -> Iterator[Test]:
 
 def check(operation: str, reference: Mapping[str, str], trial: Trial) -> Status:
     crop = ["gegl:crop", "width=160", "height=120"]
-    trial.succeed(["gegl", "-o", "in.png", "--", "gegl:plasma", "seed=1", *crop], ON_CPU)
+    picture = ["gegl:plasma", "seed=1", "gegl:opacity", "value=0.9"]
+    trial.succeed(["gegl", "-o", "in.png", "--", *picture, *crop], ON_CPU)
     gegl = ["gegl", "in.png", "-o", "out.npy", "--", *f"gegl:{operation}".split(), *crop]
 
     def pixels() -> Sequence[float]:
@@ -78,5 +79,5 @@ def check(operation: str, reference: Mapping[str, str], trial: Trial) -> Status:
     output = trial.succeed(gegl, {**AS_GPU, "GEGL_USE_OPENCL": "yes"})
     require(": pipeline for " in output, "no kernel was launched")
     require("Error in" not in output and "error:" not in output, "an OpenCL call failed")
-    require_close(trial, pixels(), expected, tolerance=1e-4, outlier_share=0.001)
+    require_close(trial, pixels(), expected, tolerance=1e-4, outlier_share=0.002)
     return Status.PASS

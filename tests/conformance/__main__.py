@@ -28,6 +28,7 @@ def find_tests() -> Iterator[Test]:
     if not options.without_piglit:
         yield from piglit.cases(options.piglit.resolve(), HERE.parent / "cases" / "run")
         yield from piglit.profile(options.piglit.resolve())
+        yield from piglit.unlisted(options.piglit.resolve())
     if options.cts:
         yield from cts.tests(options.cts.resolve(strict=True), HERE / "cts-suites.txt")
 

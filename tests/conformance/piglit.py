@@ -27,6 +27,12 @@ def profile(piglit: Path) -> Iterator[Test]:
             yield piglit_test(piglit, suite, name, ["cl-program-tester", str(piglit / value)])
 
 
+def unlisted(piglit: Path) -> Iterator[Test]:
+    """The API tests that the package has and the profile leaves out."""
+    for name in ["cl-api-enqueue-map-buffer", "cl-custom-use-sub-buffer-in-kernel"]:
+        yield piglit_test(piglit, "piglit-unlisted", name, [name])
+
+
 def cases(piglit: Path, folder: Path) -> Iterator[Test]:
     for path in sorted(folder.glob("*.cl")):
         yield piglit_test(piglit, "cases", path.name, ["cl-program-tester", str(path)])
