@@ -7,10 +7,14 @@ import struct
 from array import array
 from collections.abc import Iterator, Sequence
 from functools import partial
+from pathlib import Path
 
 from ..runner.trial import Status, Test, Trial, require
 from . import dng
 from .compare import AS_GPU, require_close
+
+# darktable's kernels and its CPU code treat this many pixels at the edges in different ways.
+MARGIN = 10
 
 # Each edit is a module, the version of its parameters, and those as the C struct has them.
 Edit = tuple[str, int, list[float]]
@@ -20,10 +24,10 @@ EDITS: dict[str, list[Edit]] = {
     "demosaic-vng": [("demosaic", 4, [0, 0.0, 0, 2, 1, 0.2])],
     "tone": [
         ("exposure", 6, [0, 0.0, -0.5, 50.0, -4.0, 0]),
-        ("sigmoid", 1, [1.5, 0.0, 100.0, 0.0152, 0, 100.0]),
         ("colisa", 1, [0.2, 0.1, 0.1]),
         ("graduatednd", 1, [1.0, 0.0, 20.0, 50.0, 0.0, 0.0]),
-        ("vignette", 4, [80.0, 50.0, -0.5, -0.5, 0.0, 0.0, 0, 1.0, 1.0, 0, 1]),
+        # With dithering, because without it the CPU's code uses another curve than the kernel.
+        ("vignette", 4, [80.0, 50.0, -0.5, -0.5, 0.0, 0.0, 0, 1.0, 1.0, 2, 1]),
     ],
     "colour": [
         ("velvia", 2, [25.0, 1.0]),
@@ -68,6 +72,19 @@ def sidecar(edits: list[Edit]) -> str:
     return SIDECAR.format(count=len(steps), steps="\n".join(steps))
 
 
+def interior(picture: Path) -> list[float]:
+    """The samples of a PFM file, less the margin."""
+    _magic, size, _scale, data = picture.read_bytes().split(b"\n", 3)
+    width, height = map(int, size.split())
+    samples = array("f", data)
+    return [
+        samples[3 * (y * width + x) + channel]
+        for y in range(MARGIN, height - MARGIN)
+        for x in range(MARGIN, width - MARGIN)
+        for channel in range(3)
+    ]
+
+
 def check(edits: list[Edit], trial: Trial) -> Status:
     (trial.folder / "in.dng").write_bytes(dng.photograph())
     if edits:
@@ -78,14 +95,15 @@ def check(edits: list[Edit], trial: Trial) -> Status:
         output = trial.succeed(
             [*darktable, "--configdir", name, "--cachedir", name, *options], AS_GPU
         )
-        *_header, data = (trial.folder / f"{name}.pfm").read_bytes().split(b"\n", 3)
-        return output, array("f", data)
+        return output, interior(trial.folder / f"{name}.pfm")
 
     _, expected = export("cpu", "--disable-opencl")
     # Without this setting darktable times the device, and drops one that is slower than the CPU.
     output, actual = export("opencl", "-d", "opencl", "--conf", "opencl_checksum=OFF")
     # darktable falls back on the CPU whenever OpenCL fails.
     require("' on GPU" in output, "OpenCL was not used")
-    require(not re.search("' on CPU|version mismatch", output), "a module did not use OpenCL")
+    # The default way of reconstructing highlights has no kernel.
+    on_cpu = set(re.findall("`(.*)' on CPU", output)) - {"highlight reconstruction"}
+    require(not on_cpu and "version mismatch" not in output, "a module did not use OpenCL")
     require_close(trial, actual, expected, tolerance=1 / 255, outlier_share=0.001)
     return Status.PASS

@@ -17,10 +17,10 @@ def upload(source: str = "testsrc2", pixels: str = "yuv420p", before: str = "nul
 
 VIDEO = upload()
 TWO_VIDEOS = f"{VIDEO}[a];{upload('smptebars')}[b];[a][b]"
-HDR = "setparams=color_primaries=bt2020:color_trc=smpte2084:colorspace=bt2020nc"
 SHAKEN = "crop=144:104:4*mod(n\\,3):3*mod(n\\,2)"
-X_MAP = upload(pixels="gray16", before="geq=lum=W-1-X")
-Y_MAP = upload(pixels="gray16", before="geq=lum=(X+Y)/2")
+# Sampling at the very edge is undefined with the sampler that remap uses.
+X_MAP = upload(pixels="gray16", before="geq=lum=W-2-X*0.9")
+Y_MAP = upload(pixels="gray16", before="geq=lum=1+(X+Y)/3")
 
 # Each filter's graph, and the pixel format that it ends in.
 GRAPHS = {
@@ -40,11 +40,20 @@ GRAPHS = {
     "roberts": (f"{VIDEO},roberts_opencl", "yuv420p"),
     "sobel": (f"{VIDEO},sobel_opencl", "yuv420p"),
     "source": (f"openclsrc=user.cl:waves:size={SIZE}:format=rgba", "rgba"),
-    "tonemap": (f"{upload(pixels='p010', before=HDR)},tonemap_opencl=hable:format=nv12", "nv12"),
     "transpose": (f"{VIDEO},transpose_opencl=clock", "yuv420p"),
     "unsharp": (f"{VIDEO},unsharp_opencl=7:7:1.5", "yuv420p"),
     "xfade": (f"{TWO_VIDEOS}xfade_opencl=fade:duration=0.4:offset=0.1", "yuv420p"),
 }
+
+# PoCL lacks the two-channel images that tonemap needs, so the CPU's zscale is its reference. The
+# scene is too dim to be compressed, which leaves the conversions that the two have in common.
+DIM_HDR = (
+    f"nullsrc=size={SIZE},format=yuv420p10,geq=lum=150+X+Y/2:cb=500+Y/3:cr=525-X/4,"
+    "setparams=range=tv:color_primaries=bt2020:color_trc=smpte2084:colorspace=bt2020nc"
+)
+TONEMAP = "tonemap_opencl=none:desat=0:t=bt709:p=bt709:m=bt709:format=nv12"
+TONEMAP_ON_DEVICE = f"{DIM_HDR},format=p010,hwupload,{TONEMAP},hwdownload,format=nv12"
+TONEMAP_ON_CPU = f"{DIM_HDR},zscale=npl=100:t=bt709:p=bt709:m=bt709,format=yuv420p,format=nv12"
 
 USER_KERNELS = """
 kernel void zoom(write_only image2d_t out, uint frame, read_only image2d_t in) {
@@ -64,18 +73,20 @@ kernel void waves(write_only image2d_t out, uint frame) {
 
 
 def tests() -> Iterator[Test]:
-    for name, (graph, pixels) in GRAPHS.items():
-        yield Test("ffmpeg", name, partial(check, f"{graph},hwdownload,format={pixels}"), 300)
+    for name, (on_device, pixels) in GRAPHS.items():
+        graph = f"{on_device},hwdownload,format={pixels}"
+        yield Test("ffmpeg", name, partial(check, graph, graph, 1), 300)
+    yield Test("ffmpeg", "tonemap", partial(check, TONEMAP_ON_DEVICE, TONEMAP_ON_CPU, 3), 300)
 
 
-def check(graph: str, trial: Trial) -> Status:
+def check(graph: str, reference: str, tolerance: int, trial: Trial) -> Status:
     (trial.folder / "user.cl").write_text(USER_KERNELS)
-
-    def frames(environment: Mapping[str, str]) -> bytes:
-        ffmpeg = ["ffmpeg", "-v", "warning", "-y", "-init_hw_device", "opencl=cl:0.0"]
-        ffmpeg += ["-filter_hw_device", "cl", "-filter_complex", graph]
-        trial.succeed([*ffmpeg, "-frames:v", "6", "-f", "rawvideo", "frames"], environment)
-        return (trial.folder / "frames").read_bytes()
-
-    require_close(trial, frames({}), frames(ON_POCL), tolerance=1)
+    require_close(trial, frames(trial, graph, {}), frames(trial, reference, ON_POCL), tolerance)
     return Status.PASS
+
+
+def frames(trial: Trial, graph: str, environment: Mapping[str, str]) -> bytes:
+    ffmpeg = ["ffmpeg", "-v", "warning", "-y", "-init_hw_device", "opencl=cl:0.0"]
+    ffmpeg += ["-filter_hw_device", "cl", "-filter_complex", graph]
+    trial.succeed([*ffmpeg, "-frames:v", "6", "-f", "rawvideo", "frames"], environment)
+    return (trial.folder / "frames").read_bytes()

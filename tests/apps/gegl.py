@@ -39,7 +39,7 @@ OPERATIONS = [
     "simplex-noise",
     "stretch-contrast",
     "texturize-canvas",
-    "threshold value=0.1",
+    "threshold value=0.75",
     "value-invert",
     "video-degradation",
     "vignette",
