@@ -32,6 +32,7 @@ mod device;
 mod disk_cache;
 mod error;
 mod event;
+mod fences;
 mod grid;
 mod image;
 mod info;

@@ -14,7 +14,6 @@
 //! The `if` is for the SIMD lanes that pad a work-group. They run too, read zeros from memory, and
 //! could spend their neighbours' budget in a loop that never ends on zeros.
 
-use rspirv::binary::Assemble;
 use rspirv::dr::{self, Builder, Operand};
 use rspirv::spirv::{BuiltIn, Decoration, FunctionControl, Op, SelectionControl};
 use rspirv::spirv::{StorageClass, Word};
@@ -26,13 +25,13 @@ use crate::snippets::{StorageArray, count_trips};
 /// Two trips would not do: Mesa rotates the loop, so that running its body once counts to two.
 pub(crate) const CLEAN_REPORT: [u32; 2] = [8, 0];
 
-/// Returns the guarded module and the binding of its report, or nothing if it has no loop.
-pub(crate) fn add(module: dr::Module) -> Option<(Vec<u32>, u32)> {
+/// Returns the guarded module, and the binding of its report unless it has no loop.
+pub(crate) fn add(module: dr::Module) -> (dr::Module, Option<u32>) {
     if !module.all_inst_iter().any(|instruction| instruction.class.opcode == Op::LoopMerge) {
-        return None;
+        return (module, None);
     }
     let binding = free_binding(&module);
-    let version = module.header.as_ref()?.version();
+    let version = module.header.as_ref().map(dr::ModuleHeader::version);
     let mut builder = Builder::new_from_module(module);
     let uint = builder.type_int(32, 0);
     let report = StorageArray::declare(&mut builder, binding, uint, 4);
@@ -49,7 +48,7 @@ pub(crate) fn add(module: dr::Module) -> Option<(Vec<u32>, u32)> {
         let operands = &mut module.entry_points[index].operands;
         operands[1] = Operand::IdRef(wrapper);
         operands.push(Operand::IdRef(lane));
-        if version >= (1, 4) {
+        if version >= Some((1, 4)) {
             operands.push(Operand::IdRef(report.variable));
         }
         for mode in &mut module.execution_modes {
@@ -58,7 +57,7 @@ pub(crate) fn add(module: dr::Module) -> Option<(Vec<u32>, u32)> {
             }
         }
     }
-    Some((builder.module().assemble(), binding))
+    (builder.module(), Some(binding))
 }
 
 fn free_binding(module: &dr::Module) -> u32 {

@@ -6,11 +6,12 @@ use oclc_interface::{
     Addressing, ArgumentLayout, Implicit, KernelLayout, LOCAL_SIZE_SPEC_IDS, ParameterKind,
     Reflection, ReflectionError, SystemBuffer,
 };
+use rspirv::binary::Assemble;
 use rspirv::dr;
 use rustc_hash::FxHashSet;
 
 use crate::vulkan::Shader;
-use crate::{Device, Error, Result, loop_guard, variables};
+use crate::{Device, Error, Result, fences, loop_guard, variables};
 
 /// A module that is ready for one device.
 pub(crate) struct Module {
@@ -23,12 +24,11 @@ pub(crate) struct Module {
 impl Module {
     /// Takes a module that is known to be sound, and works round the device's faults.
     pub fn new(words: Vec<u32>, reflection: Reflection, device: &Device) -> Result<Module> {
-        let guarded = if device.caps_loops() { loop_guard::add(parse(&words)?) } else { None };
-        let (words, fault_binding) = match guarded {
-            Some((words, binding)) => (words, Some(binding)),
-            None => (words, None),
-        };
-        Ok(Module { words: words.into(), reflection, fault_binding })
+        if !device.caps_loops() {
+            return Ok(Module { words: words.into(), reflection, fault_binding: None });
+        }
+        let (module, fault_binding) = loop_guard::add(fences::remove(parse(&words)?));
+        Ok(Module { words: module.assemble().into(), reflection, fault_binding })
     }
 
     /// Reads a file's bytes. This finds accidents, such as a file cut short; it is no validator.

@@ -1,6 +1,6 @@
 //! What an instruction does.
 
-use oclc_interface::{Feature, ImageField, SystemBuffer};
+use oclc_interface::{ImageField, SystemBuffer};
 use strum::{Display, EnumString, IntoStaticStr};
 
 use crate::Space;
@@ -144,9 +144,6 @@ pub enum Op {
 
     /// `(dimension)`: a work-item function. Takes an `I32` of any value and gives an `I64`.
     Query(Query),
-    /// A `Bool` that becomes a constant once the target is known.
-    #[strum(disabled)]
-    HasFeature(Feature),
     /// `(image)`: a global pointer to the pixels. An image is an `I32`: the index of the kernel's
     /// parameter, which the back end passes for it.
     Pixels,
@@ -352,10 +349,7 @@ impl Query {
 impl Op {
     /// The name in the text form.
     pub fn name(self) -> &'static str {
-        match self {
-            Op::HasFeature(_) => "hasfeature",
-            other => other.into(),
-        }
+        self.into()
     }
 
     /// Whether the result depends on the operands alone, so that the instruction may move.

@@ -249,7 +249,6 @@ fn is_well_typed(op: Op, ty: Type, args: &[Type]) -> bool {
         Image(_) => ty == Type::I32 && args == [Type::I32],
         System(_) => ty == Type::Ptr(Space::Global) && args.is_empty(),
         Query(_) => ty == Type::I64 && args == [Type::I32],
-        HasFeature(_) => ty == Type::BOOL && args.is_empty(),
         Argument { .. } => ty.is_ptr() && args.is_empty(),
         Input(_) => number(ty) && args.is_empty(),
         AtMost(_) => ty.is_int() && all_are(1, ty),

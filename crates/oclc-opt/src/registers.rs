@@ -163,11 +163,15 @@ impl WriteBack {
     }
 }
 
-/// The index of the guard that a loop's body starts with, after pure instructions only.
+/// The index of the guard that a loop's body starts with, after pure instructions only. A guard
+/// that accesses memory on its way out does not count.
 fn first_test(func: &Function, body: &Region) -> Option<usize> {
     let is_pure = |stmt: &Stmt| matches!(stmt, Stmt::Inst(v) if func.inst(*v).op.is_pure());
     let index = body.stmts.iter().position(|stmt| !is_pure(stmt))?;
-    Guard::of(&body.stmts[index]).map(|_| index)
+    let guard = Guard::of(&body.stmts[index])?;
+    let accesses =
+        |stmt: &Stmt| matches!(stmt, Stmt::Inst(v) if func.inst(*v).op.accesses_memory());
+    (!guard.leaving_arm.has_stmt(accesses)).then_some(index)
 }
 
 /// The plain accesses with unchanging addresses that run whenever the first test passes.

@@ -53,13 +53,12 @@ impl Inputs {
     }
 }
 
-/// Replaces [`Op::Query`] and [`Op::HasFeature`].
+/// Replaces [`Op::Query`].
 pub fn lower_queries(func: &mut Function, inputs: &mut Inputs, request: &Request, kernel: &Kernel) {
-    if !func.has_inst(|op| matches!(op, Op::Query(_) | Op::HasFeature(_))) {
+    if !func.has_inst(|op| matches!(op, Op::Query(_))) {
         return;
     }
     replace_insts(func, |b, value| match *b.inst(value) {
-        Inst { op: Op::HasFeature(feature), .. } => Some(b.boolean(request.target.has(feature))),
         Inst { op: Op::Query(query), ref args } => {
             let dimension = args[0];
             Some(Queries { b, inputs, request, kernel }.any_dimension(query, dimension))

@@ -230,11 +230,7 @@ impl<'a> Parser<'a> {
     }
 
     fn op(&mut self) -> Result<Op> {
-        let mut op = if self.eat("hasfeature") {
-            Op::HasFeature(oclc_interface::Feature::Int8)
-        } else {
-            self.word("an operation")?
-        };
+        let mut op = self.word("an operation")?;
         if !self.eat("[") {
             return Ok(op);
         }
@@ -262,7 +258,6 @@ impl<'a> Parser<'a> {
                 (*order, *scope) = (self.word("an order")?, self.word("a scope")?);
             }
             Op::Query(query) => *query = self.word("a query")?,
-            Op::HasFeature(feature) => *feature = self.word("a feature")?,
             Op::Extract(lane) => *lane = self.word("a lane")?,
             Op::Argument { index, distinct } => {
                 (*index, *distinct) = (self.word("an index")?, self.eat("distinct"));

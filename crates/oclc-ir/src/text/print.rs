@@ -86,7 +86,6 @@ fn attributes(op: Op) -> Option<String> {
         Op::System(buffer) => buffer.to_string(),
         Op::Fence(order, scope) => format!("{order} {scope}"),
         Op::Query(query) => query.to_string(),
-        Op::HasFeature(feature) => feature.to_string(),
         Op::Extract(lane) => lane.to_string(),
         Op::Argument { index, distinct } => {
             format!("{index}{}", if distinct { " distinct" } else { "" })

@@ -45,6 +45,7 @@ impl Simplifier<'_> {
             Add | Or | Xor | Shl | LShr | AShr if c == 0 => a,
             Mul | UDiv | SDiv if c == 1 => a,
             Mul | And if c == 0 => self.func.constant(ty, 0),
+            UMin if c == ty.mask() => a,
             Or if c == ty.mask() => self.func.constant(ty, c),
             And if possible & !c == 0 => a,
             And if possible & c == 0 => self.func.constant(ty, 0),

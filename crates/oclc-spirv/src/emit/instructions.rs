@@ -156,12 +156,10 @@ impl FunctionWriter<'_, '_, '_> {
         if matches!(op, Op::FAdd | Op::FSub | Op::FMul | Op::FDiv | Op::Mad | Op::Fma) {
             self.out.decorate(id, Decoration::NoContraction, &[]);
         }
-        if op == Op::Fma {
-            self.out.require(if ty == Type::F64 {
-                Feature::FusedFma64
-            } else {
-                Feature::FusedFma32
-            });
+        for &feature in assumed_features(op, ty) {
+            if self.out.request.target.has(feature) {
+                self.out.require(feature);
+            }
         }
         id
     }
@@ -346,6 +344,22 @@ impl FunctionWriter<'_, '_, '_> {
         semantics |= MemorySemantics::WORKGROUP_MEMORY;
         semantics.set(MemorySemantics::UNIFORM_MEMORY, global);
         self.out.word(semantics.bits())
+    }
+}
+
+/// The probed features on which the library relies for this operation, if the target has them.
+fn assumed_features(op: Op, ty: Type) -> &'static [Feature] {
+    use Feature::*;
+
+    match (op, ty) {
+        (Op::Fma, Type::F32) => &[FusedFma32],
+        (Op::FDiv, Type::F32) => &[FullRangeDivide32],
+        (Op::Sqrt, Type::F32) => &[AccurateSqrt32],
+        (Op::Exp2, Type::F32) => &[AccurateExp2],
+        (Op::Fma, Type::F64) => &[FusedFma64, KeepsDenormals64],
+        (Op::FDiv | Op::Sqrt, Type::F64) => &[ExactDivideSqrt64, KeepsDenormals64],
+        (_, Type::F64) => &[KeepsDenormals64],
+        _ => &[],
     }
 }
 

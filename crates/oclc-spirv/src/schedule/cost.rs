@@ -11,16 +11,20 @@ use oclc_interface::DeviceShape;
 use oclc_ir::*;
 use oclc_opt::analysis::CountedLoop;
 
+use super::grid::Grid;
 use super::strides::strides;
 
 const LANES: f32 = 32.0;
-const CACHE_LINE_BYTES: f32 = 128.0;
+const CACHE_LINE_BYTES: i64 = 128;
+const BANKS: usize = 32;
 /// The registers of a compute unit, for each lane.
 const REGISTER_FILE: f32 = 2048.0;
 const MAX_RESIDENT_SUBGROUPS: f32 = 64.0;
 const MAX_RESIDENT_GROUPS: f32 = 32.0;
 /// The registers that a compiler fills with loads before it waits for them.
 const LOAD_REGISTERS: f32 = 64.0;
+/// Code of this many statements runs at half speed, because it misses the instruction cache.
+const LARGE_SIZE: f32 = 8_000.0;
 const UNKNOWN_TRIPS: f32 = 24.0;
 
 /// Cycles.
@@ -63,13 +67,22 @@ pub struct Cost {
 }
 
 impl Cost {
-    /// The cost of a function whose parameter `lanes` differs by one between neighbours.
-    pub fn of(func: &Function, lanes: usize, device: DeviceShape) -> Cost {
-        let strides = strides(func, func.params[lanes]);
-        let mut model =
-            Model { func, strides, is_cpu: device.is_cpu, carried: 0.0, registers: 0.0 };
+    /// The cost of a function whose parameters are the coordinates of an invocation.
+    pub fn of(func: &Function, grid: &Grid, device: DeviceShape) -> Cost {
+        let group = grid.schedule.group;
+        let rows = (0..3).find(|&d| d != grid.lanes() && group[d] > 1);
+        let mut model = Model {
+            func,
+            width: rows.map_or(LANES as u32, |_| group[grid.lanes()]),
+            along_row: strides(func, func.params[grid.lanes()]),
+            between_rows: rows.map(|d| strides(func, func.params[d])).unwrap_or_default(),
+            is_cpu: device.is_cpu,
+            carried: 0.0,
+            registers: 0.0,
+        };
         let start = if device.is_cpu { INSTRUCTION * CPU_START } else { START };
-        let time = start + model.region(&func.body);
+        let time =
+            (start + model.region(&func.body)) * (1.0 + func.body.size() as f32 / LARGE_SIZE);
         Cost { time, registers: 20.0 + model.registers, device }
     }
 
@@ -93,7 +106,10 @@ impl Cost {
 
 struct Model<'a> {
     func: &'a Function,
-    strides: SecondaryMap<Value, f32>,
+    /// The lanes of a sub-group that lie in one row.
+    width: u32,
+    along_row: SecondaryMap<Value, f32>,
+    between_rows: SecondaryMap<Value, f32>,
     is_cpu: bool,
     /// The registers that the enclosing loops carry.
     carried: f32,
@@ -173,20 +189,39 @@ impl Model<'_> {
 
     fn access(&self, access: Value, pointer: Value) -> Time {
         let ty = self.func.accessed_type(access);
-        let stride = self.strides[pointer].abs();
         if self.is_cpu {
-            let share = if stride == 0.0 { 0.2 } else { 0.5 + 0.5 * ty.lanes() as f32 };
+            let is_uniform = self.along_row[pointer] == 0.0;
+            let share = if is_uniform { 0.2 } else { 0.5 + 0.5 * ty.lanes() as f32 };
             return INSTRUCTION * (CPU_ACCESS * share);
         }
-        let words = stride * ty.size_bytes() as f32 / 4.0;
-        let lines = (words * 4.0 * LANES / CACHE_LINE_BYTES).clamp(1.0, LANES);
         let busy = match self.func.ty(pointer).space() {
-            // Lanes collide in a bank as often as the stride is even.
-            Space::Local => (1 << (words as u32).max(1).trailing_zeros().min(3)) as f32,
             Space::Private => 1.0,
-            _ if self.func.ty(access) == Type::Void => 1.0 + 2.0 * lines,
-            _ => 1.0 + lines,
+            Space::Local => {
+                let mut per_bank = [0u8; BANKS];
+                for word in self.touched(pointer, ty, 4) {
+                    per_bank[word as usize % BANKS] += 1;
+                }
+                per_bank.into_iter().max().unwrap_or(1).into()
+            }
+            _ => {
+                let per_line = if self.func.ty(access) == Type::Void { 2.0 } else { 1.0 };
+                1.0 + per_line * self.touched(pointer, ty, CACHE_LINE_BYTES).len() as f32
+            }
         };
         Time { busy, ..INSTRUCTION }
+    }
+
+    /// The different units of memory in which the accesses of a sub-group start.
+    fn touched(&self, pointer: Value, ty: Type, unit_bytes: i64) -> Vec<i64> {
+        let strides = [self.along_row[pointer], self.between_rows[pointer]].map(f32::abs);
+        let unit = |lane: u32| {
+            let index = [lane % self.width, lane / self.width].map(|n| n as f32);
+            let element = (index[0] * strides[0]) as i64 + (index[1] * strides[1]) as i64;
+            element * i64::from(ty.size_bytes()) / unit_bytes
+        };
+        let mut units: Vec<i64> = (0..LANES as u32).map(unit).collect();
+        units.sort_unstable();
+        units.dedup();
+        units
     }
 }

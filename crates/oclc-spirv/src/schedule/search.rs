@@ -98,7 +98,7 @@ impl Search<'_, '_> {
         self.spent += size.max(block.func.body.size());
 
         let (grid, group_size) = (&block.grid, volume(schedule.group));
-        let cost = |func| Cost::of(func, grid.lanes(), self.device);
+        let cost = |func| Cost::of(func, grid, self.device);
         let mut cycles = cost(&block.func).cycles(grid.invocations(), group_size);
         // The edge runs beside the blocks, so only its share of a full device counts.
         let all_items = volume(self.scheduler.sizes.global);

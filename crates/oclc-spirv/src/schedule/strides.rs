@@ -4,7 +4,7 @@ use cranelift_entity::SecondaryMap;
 use oclc_ir::*;
 
 /// The distance between values that have nothing to do with each other.
-pub const UNRELATED: f32 = 1e9;
+pub const UNRELATED: f32 = 500_001.0;
 /// A quotient by this much or more is the same for most neighbours.
 const LARGE_DIVISOR: f32 = 16.0;
 
