@@ -3,8 +3,9 @@
 //! Each runs this program again, with a scenario's name in an environment variable.
 
 use std::alloc::{GlobalAlloc, Layout, System};
+use std::io::{BufRead, BufReader};
 use std::path::Path;
-use std::process::{Command, ExitCode, Output};
+use std::process::{Command, ExitCode, Output, Stdio};
 use std::sync::atomic::{AtomicIsize, Ordering};
 
 use libtest_mimic::{Arguments, Trial};
@@ -19,8 +20,18 @@ fn main() -> ExitCode {
         }
         Ok("exit") => exit_while_busy(),
         Ok("launches") => launch_many(),
+        Ok("few") => launch_with_changing_argument(20),
+        Ok("hot") => launch_with_changing_argument(100_000),
         _ => {
-            let tests: [(&str, fn()); 4] = [
+            let tests: [(&str, fn()); 6] = [
+                (
+                    "a_changing_argument_is_not_compiled_for",
+                    a_changing_argument_is_not_compiled_for,
+                ),
+                (
+                    "a_hot_kernel_is_tuned_and_the_next_run_knows",
+                    a_hot_kernel_is_tuned_and_the_next_run_knows,
+                ),
                 ("exiting_while_busy_is_quiet", exiting_while_busy_is_quiet),
                 ("memory_stays_flat", memory_stays_flat),
                 ("a_missing_driver_says_what_to_install", a_missing_driver_says_what_to_install),
@@ -39,11 +50,17 @@ fn main() -> ExitCode {
     ExitCode::SUCCESS
 }
 
+fn scenario_command(scenario: &str, environment: &[(&str, &Path)]) -> Command {
+    let mut command = Command::new(std::env::current_exe().unwrap());
+    command.env(SCENARIO, scenario).env_remove("OCLC_LOG").env_remove("OCLC_SPECIALIZE");
+    command.envs(environment.iter().copied());
+    command
+}
+
 /// Returns the standard output and error of a scenario that succeeds.
 fn run(scenario: &str, environment: &[(&str, &Path)]) -> (String, String) {
-    let mut command = Command::new(std::env::current_exe().unwrap());
-    command.env(SCENARIO, scenario).env_remove("OCLC_LOG").envs(environment.iter().copied());
-    let Output { status, stdout, stderr } = command.output().unwrap();
+    let Output { status, stdout, stderr } =
+        scenario_command(scenario, environment).output().unwrap();
     let (stdout, stderr) = (String::from_utf8(stdout).unwrap(), String::from_utf8(stderr).unwrap());
     assert!(status.success(), "{status}: {stderr}");
     (stdout, stderr)
@@ -82,6 +99,7 @@ fn exiting_while_busy_is_quiet() {
 }
 
 static HEAP_BYTES: AtomicIsize = AtomicIsize::new(0);
+static ALLOCATIONS: AtomicIsize = AtomicIsize::new(0);
 
 struct CountingAllocator;
 
@@ -91,6 +109,7 @@ static ALLOCATOR: CountingAllocator = CountingAllocator;
 // SAFETY: It passes every call on to the system's allocator.
 unsafe impl GlobalAlloc for CountingAllocator {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        ALLOCATIONS.fetch_add(1, Ordering::Relaxed);
         HEAP_BYTES.fetch_add(layout.size() as isize, Ordering::Relaxed);
         // SAFETY: The caller makes the same promises.
         unsafe { System.alloc(layout) }
@@ -103,20 +122,69 @@ unsafe impl GlobalAlloc for CountingAllocator {
     }
 }
 
-/// Prints how much the heap grows over many launches that nothing waits for.
+/// Prints the heap's growth and its allocations over many launches that nothing waits for.
 fn launch_many() {
     let (queue, kernel, buffer) = set_up(1);
     increment(&queue, &kernel, &buffer, 20_000);
-    let before = HEAP_BYTES.load(Ordering::Relaxed);
+    let measure = || [&HEAP_BYTES, &ALLOCATIONS].map(|count| count.load(Ordering::Relaxed));
+    let before = measure();
     increment(&queue, &kernel, &buffer, 80_000);
-    println!("{}", HEAP_BYTES.load(Ordering::Relaxed) - before);
+    let after = measure();
+    println!("{} {}", after[0] - before[0], after[1] - before[1]);
     assert_eq!(queue.read(&buffer).unwrap(), [100_000]);
 }
 
 fn memory_stays_flat() {
     // All batches in flight hold less than this, and an event for each launch holds far more.
-    let growth_bytes: isize = run("launches", &[]).0.trim().parse().unwrap();
+    let figures = run("launches", &[]).0;
+    let mut figures = figures.split_whitespace().map(|word| word.parse::<isize>().unwrap());
+    let (growth_bytes, allocations) = (figures.next().unwrap(), figures.next().unwrap());
     assert!(growth_bytes < 4 << 20, "the heap grew by {growth_bytes} bytes");
+    // A device that falls further behind than before needs more batches and events.
+    assert!(allocations < 20_000, "80,000 launches allocated {allocations} times");
+}
+
+/// Launches a kernel with one argument that stays and one that never does.
+fn launch_with_changing_argument(rounds: u32) {
+    let source = "kernel void sum(global uint *out, uint n, uint start) {
+        for (uint i = 0; i < n; i++) start = start * 3 + i;
+        out[get_global_id(0)] = start;
+    }";
+    let device = Device::new().unwrap();
+    let kernel = Program::from_source(&device, source).unwrap().kernel("sum").unwrap();
+    let (queue, out) = (device.queue(), device.buffer::<u32>(1 << 14).unwrap());
+    for start in 0..rounds {
+        // SAFETY: The buffer has an element for each work-item.
+        unsafe { queue.launch(&kernel, out.len(), &args![&out, 1000u32, start]) }.unwrap();
+        let expected = (0..1000).fold(start, |sum, i| sum.wrapping_mul(3).wrapping_add(i));
+        assert_eq!(queue.read(&out).unwrap().last(), Some(&expected));
+    }
+}
+
+fn a_changing_argument_is_not_compiled_for() {
+    let folder = tempfile::tempdir().unwrap();
+    let log = |specialize: &str| {
+        let environment = [("OCLC_CACHE_DIR", folder.path()), ("OCLC_LOG", "1".as_ref())];
+        run("few", &[environment[0], environment[1], ("OCLC_SPECIALIZE", specialize.as_ref())]).1
+    };
+    let tiered = log("1");
+    assert_eq!(tiered.matches("as the best guess").count(), 2, "{tiered}");
+    assert!(
+        tiered.contains("argument 1 = 1000: ") && !tiered.contains("argument 2 = 1"),
+        "{tiered}"
+    );
+    assert_eq!(log("0").matches("sum: pipeline").count(), 1);
+}
+
+fn a_hot_kernel_is_tuned_and_the_next_run_knows() {
+    let folder = tempfile::tempdir().unwrap();
+    let environment = [("OCLC_CACHE_DIR", folder.path()), ("OCLC_LOG", "1".as_ref())];
+    let mut child = scenario_command("hot", &environment).stderr(Stdio::piped()).spawn().unwrap();
+    let mut lines = BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap);
+    let has_compared = lines.any(|line| line.contains(" against "));
+    child.kill().and_then(|()| child.wait()).unwrap();
+    assert!(has_compared, "no two variants were compared");
+    assert!(run("few", &environment).1.contains("from the cache"));
 }
 
 fn a_missing_driver_says_what_to_install() {
@@ -137,8 +205,8 @@ fn probes_are_cached_where_they_can_be() {
     assert!(target.starts_with("Ok") && probed, "{target}");
     assert_eq!(open(&cache), (target.clone(), false));
 
-    let file = std::fs::read_dir(&cache).unwrap().next().unwrap().unwrap().path();
-    std::fs::write(&file, "{ damaged").unwrap();
+    let files: Vec<_> = std::fs::read_dir(&cache).unwrap().map(|it| it.unwrap().path()).collect();
+    files.iter().for_each(|file| std::fs::write(file, "{ damaged").unwrap());
     assert_eq!(open(&cache), (target.clone(), true));
-    assert_eq!(open(&file.join("not a folder")), (target, true));
+    assert_eq!(open(&files[0].join("not a folder")), (target, true));
 }

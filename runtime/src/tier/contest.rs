@@ -120,23 +120,22 @@ impl Contest {
     }
 
     fn conclude(&mut self, kernel: &Kernel, challenger: Variant, round: Round) {
-        let has_won = round.winner() == Side::Challenger;
-        log!(
-            "{}: for {}: {} {}, which took {:.1?} against {:.1?} for {}",
-            kernel.name(),
-            self.subject.guard,
-            if has_won { "chose" } else { "dropped" },
-            challenger.plan,
-            Duration::from_nanos(round.challenger_ns),
-            Duration::from_nanos(round.champion_ns),
-            self.champion.plan,
-        );
-        let agenda = self.agenda.as_mut().expect("the first challenger brings the agenda");
-        agenda.strike(self.champion.plan);
+        let (defender, has_won) = (self.champion.plan, round.winner() == Side::Challenger);
+        let plan = challenger.plan;
         if has_won {
             self.champion = challenger;
         }
+        let agenda = self.agenda.as_mut().expect("the first challenger brings the agenda");
+        agenda.strike(defender);
         agenda.save(self.champion.plan);
+        log!(
+            "{}: for {}: {} {plan}, which took {:.1?} against {:.1?} for {defender}",
+            kernel.name(),
+            self.subject.guard,
+            if has_won { "chose" } else { "dropped" },
+            Duration::from_nanos(round.challenger_ns),
+            Duration::from_nanos(round.champion_ns),
+        );
         self.stage = Stage::Resting { launches: 0 };
     }
 }

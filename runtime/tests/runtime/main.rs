@@ -1,8 +1,11 @@
 //! Tests of the runtime on a real driver, under the validation layer.
 
 mod events;
+mod images;
 mod launches;
 mod programs;
+mod system;
+mod tiers;
 mod transfers;
 
 use std::sync::LazyLock;

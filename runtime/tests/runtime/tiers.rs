@@ -1,0 +1,98 @@
+//! Specialised variants give what the general one gives, and only serve the launches they are for.
+
+use oclc_runtime::{Buffer, Specialize, args};
+
+use super::*;
+
+/// Work-items touch only their own elements of `a` and `b`, so any overlap of the two by whole
+/// buffers has one right result.
+const MIX: &str = "
+    kernel void mix(global uint *a, global const uint *b, global const uint *table, int width, uint n) {
+        int x = get_global_id(0), y = get_global_id(1);
+        if (x >= width) return;
+        uint i = y * width + x;
+        for (uint k = 0; k < n; k++) {
+            a[i] += b[i] % (n + 1) + table[(x + k) % 64] * table[y % 64] + get_local_id(0);
+        }
+    }";
+
+fn mix_kernel(device: &Device, policy: Specialize) -> Kernel {
+    let kernel = kernel(device, MIX);
+    kernel.program().specialize(policy);
+    kernel
+}
+
+/// A launch of [`MIX`].
+#[derive(Clone, Copy, Debug)]
+struct Case {
+    range: NdRange,
+    width: i32,
+    n: u32,
+    /// Where `b` starts in the memory that starts with `a`.
+    b_start: usize,
+}
+
+const ELEMENTS: usize = 1 << 14;
+
+impl Case {
+    fn random(random: &mut fastrand::Rng) -> Case {
+        let local = [[1, 1], [4, 2], [16, 1], [8, 8]][random.usize(..4)];
+        let global = local.map(|extent| extent * random.usize(1..=96 / extent));
+        let offset =
+            if random.u8(..4) == 0 { [random.usize(..9), random.usize(..9)] } else { [0; 2] };
+        Case {
+            range: NdRange::new(global).local(local).offset(offset),
+            width: (global[0] as i32 - random.i32(0..3)).max(1),
+            n: random.u32(0..12),
+            b_start: if random.u8(..4) == 0 { 0 } else { ELEMENTS },
+        }
+    }
+
+    fn run(self, kernel: &Kernel) -> Vec<u32> {
+        let device = kernel.program().device();
+        let memory = device.raw_buffer_from(&noise(12 * ELEMENTS), Default::default()).unwrap();
+        let (memory, queue) = (Buffer::<u32>::from_raw(memory), device.queue());
+        let part = |start| memory.sub_buffer(start..start + ELEMENTS).unwrap();
+        let arguments =
+            args![&part(0), &part(self.b_start), &part(2 * ELEMENTS), self.width, self.n];
+        launch(&queue, kernel, self.range, &arguments);
+        queue.read(&memory).unwrap()
+    }
+}
+
+#[test]
+fn specialised_code_agrees_with_plain_code() {
+    let device = &DEVICES[0];
+    let plain = mix_kernel(device, Specialize::Never);
+    let forced = mix_kernel(device, Specialize::Always { seed: 1 });
+    let mut random = fastrand::Rng::with_seed(1);
+    for _ in 0..12 {
+        let case = Case::random(&mut random);
+        let expected = case.run(&plain);
+        // The second launch gets another schedule.
+        assert!((0..2).all(|_| case.run(&forced) == expected), "{case:?}");
+    }
+    assert_valid(device);
+}
+
+#[test]
+fn a_launch_that_breaks_a_fact_gets_another_variant() {
+    let device = &DEVICES[0];
+    let plain = mix_kernel(device, Specialize::Never);
+    let tiered = mix_kernel(device, Specialize::WhenItPays);
+    let range = NdRange::new([96, 64]).local([16, 1]);
+    let first = Case { range, width: 96, n: 3, b_start: ELEMENTS };
+    let cases = [
+        first,
+        Case { n: 4, ..first },
+        Case { width: 90, ..first },
+        Case { range: NdRange::new([96, 50]).local([16, 1]), ..first },
+        Case { range: range.offset([0, 1]), ..first },
+        Case { b_start: 0, ..first },
+        first,
+    ];
+    for case in cases {
+        assert!(case.run(&tiered) == case.run(&plain), "{case:?}");
+    }
+    assert_valid(device);
+}
