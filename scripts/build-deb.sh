@@ -12,13 +12,14 @@ binaries=("$tree/usr/bin/oclc" "$tree/usr/lib/liboclc_icd.so")
 strip --strip-unneeded "${binaries[@]}"
 
 # dpkg-shlibdeps only works beside a source package's control file, even an empty one.
+mkdir "$tree/DEBIAN"
 scratch=$(mktemp -d)
 trap 'rm -r "$scratch"' EXIT
 install -D /dev/null "$scratch/debian/control"
 linked=$(cd "$scratch" && dpkg-shlibdeps -O "${binaries[@]}")
 
 # Neither loader is linked: oclc opens Vulkan's at run time, and OpenCL's opens oclc.
-install -D -m 644 /dev/stdin "$tree/DEBIAN/control" <<END
+cat >"$tree/DEBIAN/control" <<END
 Package: oclc
 Version: ${version##* }
 Architecture: $(dpkg --print-architecture)
