@@ -69,7 +69,6 @@ unsafe fn argument(
             Arg::local_bytes(size as u64)
         }
         ParameterKind::Sampler => {
-            ensure(value.is_some(), CL_INVALID_ARG_VALUE)?;
             // SAFETY: The value is a handle.
             let sampler = unsafe { object::<Sampler>(handle()?) }?;
             ensure(sampler.context.is(context), CL_INVALID_SAMPLER)?;

@@ -90,7 +90,6 @@ pub unsafe extern "C" fn function_address(name: *const c_char) -> *mut c_void {
         Some("clCreateCommandQueueWithPropertiesKHR") => {
             address!(clCreateCommandQueueWithProperties)
         }
-        Some("clGetKernelSubGroupInfoKHR") => address!(clGetKernelSubGroupInfo),
         _ => None,
     };
     address.unwrap_or_default()

@@ -51,7 +51,7 @@ pub const fn register(table: &mut Dispatch) {
         fill(to, target, HostPointer::required(pattern as _)?.bytes(pattern_size), offset, size)
     });
     table.clEnqueueMigrateMemObjects =
-        enqueue!(|to, count, memories, flags| { migrate(to, &objects(count, memories)?, flags) });
+        enqueue!(|to, count, memories, flags| migrate(to, &objects(count, memories)?, flags));
 }
 
 fn linear(source: usize, destination: usize, size: usize) -> Rect {

@@ -3,12 +3,13 @@
 use std::ffi::c_void;
 use std::sync::{Arc, OnceLock};
 
-use oclc_runtime::{self as runtime, Command, ImageDescription, MapAccess, Mapping, Placement};
+use oclc_runtime::{self as runtime, ImageDescription, MapAccess, Mapping, Placement};
 use oclc_runtime::{Error, RawBuffer, Rect, RectLayout};
 use opencl_sys::*;
 use parking_lot::Mutex;
 
 use super::destructors::Destructors;
+use super::mapped::Mapped;
 use super::storage::Storage;
 use super::uses::Uses;
 use super::{Access, Context};
@@ -45,12 +46,6 @@ struct View {
     /// The storage may live much longer, so a view times its destructors itself.
     uses: Mutex<Uses>,
     destructors: Destructors,
-}
-
-/// A region that the host has mapped.
-pub enum Mapped {
-    Direct(Mapping),
-    Mirrored { mirror: HostPointer, rect: Rect, access: MapAccess },
 }
 
 impl Memory {
@@ -208,46 +203,6 @@ impl Drop for View {
             // The parent's destructors come later.
             let last = (std::mem::take(&mut self.destructors), self.parent.clone());
             self.uses.get_mut().outlive(last);
-        }
-    }
-}
-
-impl Mapped {
-    pub fn pointer(&self) -> *mut c_void {
-        match self {
-            Mapped::Direct(mapping) => mapping.as_ptr().cast(),
-            Mapped::Mirrored { mirror, rect, .. } => mirror.at(rect.source.offset),
-        }
-    }
-
-    /// The command that hands the region to the host.
-    pub fn map(&self, buffer: &RawBuffer) -> runtime::Result<Command> {
-        match self {
-            Mapped::Direct(mapping) => Ok(mapping.map()),
-            // This still comes after earlier commands that read the mirror.
-            Mapped::Mirrored { mirror, access: MapAccess::Overwrite, .. } => {
-                mirror.receive(buffer, Rect::linear(0, 0, 0))
-            }
-            Mapped::Mirrored { mirror, rect, .. } => mirror.receive(buffer, *rect),
-        }
-    }
-
-    /// What [`Mapped::unmap`] does to the object.
-    pub fn unmap_access(&self) -> Access {
-        match self {
-            Mapped::Mirrored { access: MapAccess::Read, .. } => Access::Read,
-            _ => Access::Write,
-        }
-    }
-
-    /// The command that hands the region back.
-    pub fn unmap(self, buffer: &RawBuffer) -> runtime::Result<Command> {
-        match self {
-            Mapped::Direct(mapping) => Ok(mapping.unmap()),
-            Mapped::Mirrored { mirror, access: MapAccess::Read, .. } => {
-                mirror.send(buffer, Rect::linear(0, 0, 0))
-            }
-            Mapped::Mirrored { mirror, rect, .. } => mirror.send(buffer, rect),
         }
     }
 }

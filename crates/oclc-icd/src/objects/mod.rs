@@ -6,6 +6,7 @@ mod context;
 mod destructors;
 mod event;
 mod kernel;
+mod mapped;
 mod memory;
 mod platform;
 mod program;

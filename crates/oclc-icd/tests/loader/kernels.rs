@@ -84,18 +84,29 @@ fn a_kernel_describes_its_parameters_and_memory() {
 #[test]
 fn sub_group_queries_agree_with_the_kernel() {
     let source = "kernel void k(global ulong *a) {
+    #ifdef __opencl_c_subgroups
         a[0] = get_max_sub_group_size();
         a[1] = get_num_sub_groups();
+    #endif
     }";
     let session = Session::new();
-    let (kernel, buffer) = (session.kernel(source, "-cl-std=CL3.0"), session.buffer(&[0u64; 2]));
+    let (kernel, buffer) = (session.kernel(source, "-cl-std=CL3.0"), session.buffer(&[0usize; 2]));
     assert_eq!(set_argument(kernel, 0, &buffer), CL_SUCCESS);
-    let local = [64usize, 3];
+    let local = [20usize, 5];
     assert_eq!(session.try_launch(kernel, &local, &local), CL_SUCCESS);
+    let ask = |name| {
+        let mut size = 0usize;
+        let (device, input, output) =
+            (session.device, local.as_ptr().cast(), (&raw mut size).cast());
+        (
+            call!(clGetKernelSubGroupInfo(kernel, device, name, 16, input, 8, output, null_mut())),
+            size,
+        )
+    };
     let names = [CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE, CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE];
-    let input = local.as_ptr().cast();
-    let ask = |name| query!(clGetKernelSubGroupInfo(kernel, session.device, name, 16, input));
-    assert_eq!(session.read::<u64>(buffer), names.map(|name| ask(name).value::<u64>()));
+    for (name, seen) in names.into_iter().zip(session.read::<usize>(buffer)) {
+        assert_eq!(ask(name), (if seen == 0 { CL_INVALID_OPERATION } else { CL_SUCCESS }, seen));
+    }
 }
 
 #[test]

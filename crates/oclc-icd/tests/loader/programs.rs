@@ -1,6 +1,7 @@
 //! Building, linking and binaries.
 
-use std::ffi::{CStr, CString};
+use std::ffi::{CStr, CString, c_char, c_void};
+use std::sync::Mutex;
 
 use crate::support::*;
 
@@ -94,6 +95,31 @@ fn a_failed_build_leaves_a_log_and_can_be_repeated() {
     ok!(clReleaseKernel(kernel));
     assert_eq!(build(program, "-D VALUE=4"), CL_SUCCESS);
     assert_eq!(session.apply(kernel_of(program), &[0]), [4]);
+}
+
+#[test]
+fn a_kernel_beyond_the_back_end_fails_alone_and_says_why() {
+    static MESSAGE: Mutex<String> = Mutex::new(String::new());
+    unsafe extern "C" fn on_error(message: *const c_char, _: *const c_void, _: usize, _: Handle) {
+        // SAFETY: The message is a C string.
+        *MESSAGE.lock().unwrap() = unsafe { CStr::from_ptr(message) }.to_string_lossy().into();
+    }
+    let device = devices()[0];
+    let context = create!(clCreateContext(null(), 1, &device, Some(on_error), null_mut())).unwrap();
+    let session = Session { context, device, queue: null_mut() }.with_queue(0);
+    let huge = "kernel void huge(global int *a) {
+        char one[600000000], two[600000000];
+        char *chosen = *a ? one : two;
+        chosen[a[1]] = 1;
+        *a = chosen[a[2]];
+    }";
+    let program = session.program(&format!("{huge} {INCREMENT}"), "");
+    let kernel = create!(clCreateKernel(program, c"huge".as_ptr())).unwrap();
+    assert_eq!(set_argument(kernel, 0, &session.buffer(&[0; 3])), CL_SUCCESS);
+    assert_eq!(session.try_launch(kernel, &[1], &[]), CL_INVALID_PROGRAM_EXECUTABLE);
+    assert!(session.log(program).contains("kernel 'huge'"));
+    assert!(MESSAGE.lock().unwrap().contains("kernel 'huge'"));
+    assert_eq!(session.apply(kernel_of(program), &[1]), [2]);
 }
 
 #[test]
