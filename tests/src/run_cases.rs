@@ -5,7 +5,7 @@ use std::fmt;
 use anyhow::{Result, bail, ensure};
 use libtest_mimic::Completion;
 use oclc_compiler::{Options, Source, compile};
-use oclc_interface::{Addressing, Target};
+use oclc_interface::{Addressing, Schedule, Target};
 use oclc_runtime::{Device, Error, Program, Specialize};
 
 use crate::case::{Case, Launch, Requirements};
@@ -27,6 +27,8 @@ pub enum Variant {
     Source { addressing: Addressing, optimize: bool },
     /// It also compiles for the sizes and integer arguments, with one of the proposed schedules.
     Forced,
+    /// The same, with this schedule as far as the kernel allows.
+    Scheduled(Schedule),
     /// The runtime loads the module that `oclc FILE -o OUT` writes, without what the device lacks.
     Module,
 }
@@ -48,6 +50,7 @@ impl fmt::Display for Variant {
             Variant::Source { addressing, optimize: true } => write!(f, "{addressing}-opt"),
             Variant::Source { addressing, optimize: false } => write!(f, "{addressing}-noopt"),
             Variant::Forced => f.write_str("forced"),
+            Variant::Scheduled(schedule) => write!(f, "{schedule}"),
             Variant::Module => f.write_str("default-module"),
         }
     }
@@ -143,10 +146,13 @@ fn build(device: &Device, case: &Case, variant: Variant) -> Result<Program> {
             let compiled = compile(source(case), &options, device.target())?;
             Ok(Program::from_compiled(device, compiled, Some(addressing))?)
         }
-        Variant::Forced => {
+        Variant::Forced | Variant::Scheduled(_) => {
             let compiled = compile(source(case), &options, device.target())?;
             let program = Program::from_compiled(device, compiled, None)?;
-            program.specialize(Specialize::Always { seed: 0 });
+            program.specialize(match variant {
+                Variant::Scheduled(schedule) => Specialize::AlwaysWith(schedule),
+                _ => Specialize::Always { seed: 0 },
+            });
             Ok(program)
         }
         Variant::Module => {
