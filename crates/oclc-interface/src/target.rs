@@ -96,6 +96,9 @@ pub enum Feature {
     /// The driver does not load from an address in a branch that no invocation takes. The lavapipe
     /// of Mesa 26 does, if the address is uniform.
     SkipsUntakenLoads,
+    /// An invocation that leaves a loop before its neighbours keeps the values that it computed
+    /// there. On the lavapipe of Mesa 22.3 it does not.
+    KeepsLoopValues,
 }
 
 impl Feature {
@@ -111,6 +114,7 @@ impl Feature {
                 | Feature::FusedFma64
                 | Feature::ExactDivideSqrt64
                 | Feature::ExactZeroOperands
+                | Feature::KeepsLoopValues
                 | Feature::KeepsDenormals64
                 | Feature::FullRangeDivide32
                 | Feature::AccurateSqrt32
@@ -182,7 +186,8 @@ pub struct LaunchFacts {
     pub distinct_buffers: bool,
     /// Ids and sizes may exceed [`NARROW_ID_LIMIT`], so they are computed in 64 bits.
     pub wide_ids: bool,
-    /// By parameter index: the bits of a scalar or a sampler, or an image's
+    /// By parameter index: the bits of a sampler or of a number or vector of up to 8 bytes,
+    /// or an image's
     /// [`Format`](crate::ImageField::Format).
     pub arguments: BTreeMap<u32, u64>,
     /// The global size, with ones for unused dimensions. Counts only with `starts_at_origin` and

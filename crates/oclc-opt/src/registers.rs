@@ -163,21 +163,17 @@ impl WriteBack {
     }
 }
 
-/// The index of the guard that a loop's body starts with, after pure instructions only. A guard
-/// that accesses memory on its way out does not count.
-fn first_test(func: &Function, body: &Region) -> Option<usize> {
-    let is_pure = |stmt: &Stmt| matches!(stmt, Stmt::Inst(v) if func.inst(*v).op.is_pure());
-    let index = body.stmts.iter().position(|stmt| !is_pure(stmt))?;
-    let guard = Guard::of(&body.stmts[index])?;
+/// The guard that a loop's body starts with, unless it accesses memory on its way out.
+fn first_test<'a>(func: &Function, body: &'a Region) -> Option<(usize, Guard<'a>)> {
     let accesses =
         |stmt: &Stmt| matches!(stmt, Stmt::Inst(v) if func.inst(*v).op.accesses_memory());
-    (!guard.leaving_arm.has_stmt(accesses)).then_some(index)
+    Guard::first_of(func, body).filter(|(_, guard)| !guard.leaving_arm.has_stmt(accesses))
 }
 
 /// The plain accesses with unchanging addresses that run whenever the first test passes.
 fn certain_accesses(func: &Function, body: &Region, contents: &Contents) -> Vec<Value> {
     let mut accesses = Vec::new();
-    for stmt in &body.stmts[first_test(func, body).map_or(0, |index| index + 1)..] {
+    for stmt in &body.stmts[first_test(func, body).map_or(0, |(index, _)| index + 1)..] {
         let mut may_leave = false;
         for arm in stmt.arms() {
             arm.for_each_region(&mut |inner| may_leave |= !contents.is_inner(inner.exit.target));
@@ -200,14 +196,13 @@ fn certain_accesses(func: &Function, body: &Region, contents: &Contents) -> Vec<
 /// Computes, before the loop, whether its first iteration gets past its first test.
 fn passes_first_test(b: &mut Builder, construct: &Construct) -> Value {
     let body = &construct.arms[0];
-    let Some(index) = first_test(b, body) else { return b.boolean(true) };
+    let Some((index, guard)) = first_test(b, body) else { return b.boolean(true) };
     let mut copier = Copier::within_function();
     copier.bind(construct.kind.params(), construct.kind.operands());
     for stmt in &body.stmts[..index] {
         let copy = copier.stmt(b, stmt);
         b.push(copy);
     }
-    let guard = Guard::of(&body.stmts[index]).expect("the first test is a guard");
     let condition = copier.operand(b, guard.condition);
     if guard.passes_if { condition } else { b.not(condition) }
 }

@@ -45,17 +45,10 @@ pub fn entry_point(
                 continue;
             }
             ParameterKind::Value | ParameterKind::Sampler => {
-                let ty = module.functions[body].params.get(args.len());
-                let ty = ty.map(|&param| module.functions[body].ty(param));
-                match (request.facts.arguments.get(&index), ty) {
-                    (Some(&bits), Some(ty)) if parameter.kind == ParameterKind::Sampler => {
-                        args.push(b.constant(ty, bits));
-                    }
-                    (Some(&bits), Some(ty)) if is_scalar(parameter) => {
-                        args.push(inputs.read(&mut b, Input::Known(bits), ty));
-                    }
-                    _ => args.extend(by_value(&mut b, inputs, parameter, offsets.offset(index))),
-                }
+                let bits = request.facts.arguments.get(&index);
+                let known = bits.and_then(|&bits| known_value(&mut b, inputs, parameter, bits));
+                let offset = offsets.offset(index);
+                args.extend(known.unwrap_or_else(|| by_value(&mut b, inputs, parameter, offset)));
                 continue;
             }
         };
@@ -71,8 +64,21 @@ pub fn is_distinct(parameter: &Parameter, request: &Request) -> bool {
     request.facts.distinct_buffers || parameter.qualifiers.is_restrict
 }
 
-fn is_scalar(parameter: &Parameter) -> bool {
-    parameter.data.numeric.is_some_and(|numeric| numeric.lanes == 1)
+/// The call arguments for a parameter with these bits, if they can be all of it.
+fn known_value(
+    b: &mut Builder,
+    inputs: &mut Inputs,
+    parameter: &Parameter,
+    bits: u64,
+) -> Option<Values> {
+    let NumericType { scalar, lanes } =
+        parameter.data.numeric.filter(|_| parameter.data.size_bytes <= 8)?;
+    let ty = Type::from(Scalar::from(scalar));
+    let lane = |index| match parameter.kind {
+        ParameterKind::Sampler => b.constant(ty, bits),
+        _ => inputs.read(b, Input::Known(bits >> (index * ty.bits())), ty),
+    };
+    Some((0..lanes.into()).map(lane).collect())
 }
 
 /// The call arguments for the parameter whose bytes are at `offset` of the argument block.

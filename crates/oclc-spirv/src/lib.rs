@@ -15,6 +15,7 @@ mod images;
 mod inputs;
 mod join;
 mod layout;
+mod local_views;
 mod memory;
 mod pipeline;
 mod pointers;

@@ -2,6 +2,7 @@
 //! simplifier.
 
 use oclc_ir::*;
+use oclc_opt::analysis::Guard;
 use oclc_opt::edit::replace_insts;
 use spirv::BuiltIn;
 
@@ -22,6 +23,47 @@ pub fn hide_uniform_addresses(func: &mut Function, inputs: &mut Inputs) {
         }
         None
     });
+}
+
+/// Starts loops with an exit that is never taken, so that their results come from real phis.
+///
+/// The lavapipe of Mesa 22.3 goes on computing a loop's values for lanes that have left it. Only
+/// phis are safe, so only a loop that starts by testing one can stay as it is.
+/// Requires: exits lowered.
+pub fn add_untaken_exits(func: &mut Function, inputs: &mut Inputs) {
+    Builder::rewrite(func, |b, mut body| {
+        body.for_each_region_mut(&mut |region| {
+            for stmt in &mut region.stmts {
+                if let Stmt::Construct(construct) = stmt
+                    && construct.kind.is_loop()
+                    && !starts_with_test(b, &construct.arms[0])
+                {
+                    add_untaken_exit(b, inputs, construct);
+                }
+            }
+        });
+        body
+    });
+}
+
+fn starts_with_test(func: &Function, body: &Region) -> bool {
+    let is_bare = |(index, guard): (usize, Guard)| {
+        index == 1
+            && body.stmts[0].results() == [guard.condition]
+            && guard.leaving_arm.stmts.is_empty()
+            && !guard.leaving_arm.exit.args.contains(&guard.condition)
+    };
+    Guard::first_of(func, body).is_some_and(is_bare)
+}
+
+fn add_untaken_exit(b: &mut Builder, inputs: &mut Inputs, construct: &mut Construct) {
+    b.begin_region();
+    let zero = hidden_zero(b, inputs, Input::BuiltIn(BuiltIn::WorkgroupId, 2));
+    let never = b.binary_constant(Op::Ne, zero, 0);
+    let results: Values =
+        construct.results.iter().map(|&r| b.func.constant(b.func.ty(r), 0)).collect();
+    b.when(never, |b| b.exit(Target::Break(construct.label), &results));
+    construct.arms[0].stmts.splice(0..0, b.end_region(Target::Unreachable, &[]).stmts);
 }
 
 /// Lavapipe folds `x * 0.0` to zero and `x + 0.0` to `x` whatever the float controls say, which is

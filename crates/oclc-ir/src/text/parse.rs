@@ -39,6 +39,11 @@ impl FromStr for Module {
     }
 }
 
+/// A name without its sigil, and without the number that the printer adds to make it unique.
+fn plain_name(token: &str) -> String {
+    token[1..].split('.').next().unwrap_or_default().to_owned()
+}
+
 #[derive(Default)]
 struct Parser<'a> {
     source: &'a str,
@@ -90,7 +95,7 @@ impl<'a> Parser<'a> {
     }
 
     fn global(&mut self) -> Result<GlobalData> {
-        let name = self.name('&')?[1..].to_owned();
+        let name = plain_name(self.name('&')?);
         let space = self.word("an address space")?;
         let SlotData { size_bytes, align_bytes } = self.size_and_alignment()?;
         let mut bytes = Vec::new();
@@ -115,7 +120,7 @@ impl<'a> Parser<'a> {
     }
 
     fn function(&mut self) -> Result<Function> {
-        self.func = Function::new(&self.name('@')?[1..]);
+        self.func = Function::new(plain_name(self.name('@')?));
         (self.values, self.labels, self.marks) = Default::default();
         self.func.params = self.list(Self::bound_value)?.into();
         if self.eat("->") {

@@ -14,6 +14,13 @@ pub struct Guard<'a> {
 }
 
 impl Guard<'_> {
+    /// The guard that a region starts with, after pure instructions only, and its index.
+    pub fn first_of<'a>(func: &Function, region: &'a Region) -> Option<(usize, Guard<'a>)> {
+        let is_pure = |stmt: &Stmt| matches!(stmt, Stmt::Inst(v) if func.inst(*v).op.is_pure());
+        let index = region.stmts.iter().position(|stmt| !is_pure(stmt))?;
+        Some((index, Guard::of(&region.stmts[index])?))
+    }
+
     pub fn of(stmt: &Stmt) -> Option<Guard<'_>> {
         let Stmt::Construct(construct) = stmt else { return None };
         let Kind::If(condition) = construct.kind else { return None };
@@ -77,9 +84,7 @@ impl CountedLoop {
 
     pub fn of(func: &Function, construct: &Construct) -> Option<CountedLoop> {
         let body = &construct.arms[0];
-        let is_pure = |stmt: &Stmt| matches!(stmt, Stmt::Inst(v) if func.inst(*v).op.is_pure());
-        let guard_index = body.stmts.iter().position(|stmt| !is_pure(stmt))?;
-        let guard = Guard::of(&body.stmts[guard_index])?;
+        let (guard_index, guard) = Guard::first_of(func, body)?;
         let (op, &[left, right]) = func.def(guard.condition)? else { return None };
         let (signed, inclusive) = match op {
             Op::ULt => (false, false),

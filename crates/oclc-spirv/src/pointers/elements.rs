@@ -89,7 +89,7 @@ pub struct Operation<'a> {
 }
 
 impl Operation<'_> {
-    fn ty(&self, func: &Function) -> Type {
+    pub fn ty(&self, func: &Function) -> Type {
         if self.result == Type::Void { func.ty(self.operands[0]) } else { self.result }
     }
 

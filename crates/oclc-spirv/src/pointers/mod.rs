@@ -7,9 +7,9 @@
 //!    each combination of roots that it is called with.
 //! 2. [`plan`] gives each object an address and each piece of storage an element type.
 //! 3. [`rewrite`] turns each pointer into a 64-bit integer: an offset if it reaches exactly one
-//!    buffer descriptor, and otherwise its full address. An access through it picks the storage,
-//!    at run time if there are several.
-//! 4. [`elements`] splits or joins the access to suit the storage's elements.
+//!    buffer descriptor, and otherwise its full address.
+//! 4. [`dispatch`] picks the storage of an access, at run time if there are several.
+//! 5. [`elements`] splits or joins the access to suit the storage's elements.
 //!
 //! Requires: optimised code, without gotos.
 //! Ensures: the only pointers are results of [`oclc_ir::Op::Element`], which only accesses use. The
@@ -22,6 +22,7 @@ use crate::inputs::Inputs;
 use crate::memory::Memory;
 use crate::{Request, Unsupported};
 
+mod dispatch;
 mod elements;
 mod plan;
 mod rewrite;
@@ -38,9 +39,12 @@ pub fn lower(
 ) -> Result<Memory, Unsupported> {
     let instances = roots::instantiate(module, entry);
     let mut plan = plan::Plan::make(module, &instances, signature, request)?;
+    let mut searches = dispatch::Searches::new(instances.len());
     let lower = |instance: &roots::Instance| {
-        rewrite::rewrite(&module.functions[instance.source], instance, &mut plan, inputs)
+        let source = &module.functions[instance.source];
+        rewrite::rewrite(source, instance, &mut plan, inputs, &mut searches)
     };
     module.functions = instances.iter().map(lower).collect();
+    searches.functions.into_values().for_each(|func| _ = module.functions.push(func));
     Ok(plan.memory)
 }

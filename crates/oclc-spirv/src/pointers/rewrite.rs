@@ -1,12 +1,13 @@
 //! Rewrites one instance of a function so that its pointers are integers.
 
-use oclc_interface::{Addressing, Implicit};
+use oclc_interface::Addressing;
 use oclc_ir::*;
 use oclc_opt::edit::Substitution;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::elements::{Elements, Operation};
+use super::dispatch::{Dispatcher, Searches, buffer_base};
+use super::elements::Operation;
 use super::plan::{Plan, SPACE_SHIFT, space_base};
 use super::roots::{Instance, Root};
 use crate::inputs::{Input, Inputs};
@@ -17,6 +18,7 @@ pub fn rewrite(
     instance: &Instance,
     plan: &mut Plan,
     inputs: &mut Inputs,
+    searches: &mut Searches,
 ) -> Function {
     let mut func = source.clone();
     let retype = |ty: &mut Type| *ty = if ty.is_ptr() { Type::I64 } else { *ty };
@@ -27,7 +29,7 @@ pub fn rewrite(
     Builder::rewrite(&mut func, |b, body| {
         let (substitution, receivers) = Default::default();
         let callees = instance.callees.iter();
-        Rewriter { b, source, instance, plan, inputs, substitution, receivers, callees }
+        Rewriter { b, source, instance, plan, inputs, searches, substitution, receivers, callees }
             .region(body)
     });
     func
@@ -40,6 +42,7 @@ struct Rewriter<'a, 'p> {
     instance: &'a Instance,
     plan: &'a mut Plan<'p>,
     inputs: &'a mut Inputs,
+    searches: &'a mut Searches,
     substitution: Substitution,
     receivers: FxHashMap<Target, Values>,
     callees: std::slice::Iter<'a, usize>,
@@ -178,7 +181,7 @@ impl Rewriter<'_, '_> {
     fn address(&mut self, value: Value) -> Value {
         let lowered = self.lowered(value);
         let Some(buffer) = self.only_buffer(self.roots(value)) else { return lowered };
-        let base = self.buffer_base(buffer);
+        let base = buffer_base(self.b, self.inputs, buffer);
         self.b.binary(Op::Add, base, lowered)
     }
 
@@ -192,16 +195,12 @@ impl Rewriter<'_, '_> {
         values.iter().zip(receivers).map(|(&v, &to)| self.pass(v, points_to.roots(to))).collect()
     }
 
-    fn buffer_base(&mut self, buffer: u32) -> Value {
-        self.inputs.read(self.b, Input::Implicit(Implicit::BufferBase(buffer)), Type::I64)
-    }
-
     fn argument(&mut self, index: u32) -> Value {
         let root = Root::Argument(index);
         let Some(object) = self.plan.object(root) else {
             return match self.only_buffer(&[root]) {
                 Some(_) => self.b.constant(Type::I64, 0),
-                None => self.buffer_base(index),
+                None => buffer_base(self.b, self.inputs, index),
             };
         };
         let arena = &self.plan.memory.arenas[object.arena];
@@ -228,9 +227,11 @@ impl Rewriter<'_, '_> {
         let pointer = self.lowered(args[0]);
         let storages = self.storages(&self.plan.reachable(self.source, value, roots));
 
-        let lanes = match (self.only_buffer(roots), &storages[..]) {
-            (Some(_), &[storage]) => self.elements(storage).perform(&operation, pointer),
-            _ => self.dispatch(&operation, pointer, &storages),
+        let is_offset = self.only_buffer(roots).is_some();
+        let mut dispatcher = Dispatcher { b: self.b, plan: self.plan, inputs: self.inputs };
+        let lanes = match storages[..] {
+            [storage] if is_offset => dispatcher.elements(storage).perform(&operation, pointer),
+            _ => dispatcher.dispatch(&operation, pointer, &storages, self.searches),
         };
         if lanes.is_empty() { pointer } else { self.b.join_lanes(&lanes) }
     }
@@ -255,60 +256,5 @@ impl Rewriter<'_, '_> {
             }
         }
         storages
-    }
-
-    /// Performs the operation in the first storage that holds the address, or else in the last.
-    fn dispatch(&mut self, operation: &Operation, address: Value, storages: &[Storage]) -> Values {
-        let lane_types = operation.result_lanes();
-        let Some((&last, others)) = storages.split_last() else {
-            return lane_types.iter().map(|&ty| self.b.undefined(ty)).collect();
-        };
-        let done = self.b.new_label();
-        self.b.begin_region();
-        for &storage in others {
-            let offset = self.offset_in(storage, address);
-            let limit = self.offset_limit(storage, operation.size_bytes(self.b));
-            let inside = self.b.binary(Op::ULt, offset, limit);
-            let label = self.b.new_label();
-            self.b.begin_region();
-            let lanes = self.elements(storage).perform(operation, offset);
-            let hit = self.b.end_region(Target::Break(done), &lanes);
-            let miss = Region::exit_only(Target::Break(label), &[]);
-            self.b.construct(label, Kind::If(inside), vec![hit, miss], &[]);
-        }
-        let offset = self.offset_in(last, address);
-        let lanes = self.elements(last).perform(operation, offset);
-        let body = self.b.end_region(Target::Break(done), &lanes);
-        self.b.construct(done, Kind::Block, vec![body], &lane_types)
-    }
-
-    fn offset_in(&mut self, storage: Storage, address: Value) -> Value {
-        let base = match storage {
-            Storage::Device { .. } => return address,
-            Storage::Buffer(index) => self.buffer_base(index),
-            Storage::Arena(arena) => self.b.constant(Type::I64, self.plan.arena_base(arena)),
-        };
-        self.b.binary(Op::Sub, address, base)
-    }
-
-    /// The lowest offset at which an access of this size is outside the storage.
-    fn offset_limit(&mut self, storage: Storage, size_bytes: u32) -> Value {
-        let Storage::Buffer(index) = storage else { return self.b.constant(Type::I64, 1 << 32) };
-        let reach = u64::from(size_bytes) - 1;
-        let size =
-            self.inputs.read(self.b, Input::Implicit(Implicit::BufferSize(index)), Type::I32);
-        let at_least_reach = self.b.binary_constant(Op::UMax, size, reach);
-        let limit = self.b.binary_constant(Op::Sub, at_least_reach, reach);
-        self.b.resize(limit, Type::I64, false)
-    }
-
-    fn elements(&mut self, storage: Storage) -> Elements<'_> {
-        let (space, accesses) = match storage {
-            Storage::Buffer(index) => (Space::Global, self.plan.buffer_accesses[index as usize]),
-            Storage::Device { .. } => (Space::Global, Default::default()),
-            Storage::Arena(i) => (self.plan.memory.arenas[i].space, self.plan.arena_accesses[i]),
-        };
-        let (memory, target) = (&mut self.plan.memory, self.plan.request.target);
-        Elements { b: self.b, memory, target, storage, space, accesses }
     }
 }

@@ -10,6 +10,7 @@ use cranelift_entity::SecondaryMap;
 use oclc_interface::DeviceShape;
 use oclc_ir::*;
 use oclc_opt::analysis::CountedLoop;
+use rustc_hash::FxHashMap;
 
 use super::grid::Grid;
 use super::strides::strides;
@@ -25,6 +26,9 @@ const MAX_RESIDENT_GROUPS: f32 = 32.0;
 const LOAD_REGISTERS: f32 = 64.0;
 /// Code of this many statements runs at half speed, because it misses the instruction cache.
 const LARGE_SIZE: f32 = 8_000.0;
+/// What one compute unit can draw from memory.
+const BYTES_PER_CYCLE: f32 = 20.0;
+const LAUNCH_CYCLES: f32 = 4_000.0;
 const UNKNOWN_TRIPS: f32 = 24.0;
 
 /// Cycles.
@@ -58,6 +62,24 @@ impl Mul<f32> for Time {
     fn mul(self, factor: f32) -> Time {
         Time { busy: self.busy * factor, elapsed: self.elapsed * factor }
     }
+}
+
+/// The cycles that no schedule can go below: those of a launch, and of moving one element of each
+/// buffer for each work-item.
+pub fn least_cycles(work_item: &Function, items: u32, device: DeviceShape) -> f32 {
+    let strides = work_item.params.iter().map(|&id| strides(work_item, id)).collect::<Vec<_>>();
+    let mut sizes = FxHashMap::default();
+    work_item.body.for_each_inst(|value| {
+        if let Some((op @ (Op::Load(_) | Op::Store(_)), &[pointer, ..])) = work_item.def(value)
+            && work_item.ty(pointer).space() == Space::Global
+            && strides.iter().any(|strides| strides[pointer] != 0.0)
+        {
+            let key = (work_item.inst(pointer).op, matches!(op, Op::Store(_)));
+            sizes.insert(key, work_item.accessed_type(value).size_bytes());
+        }
+    });
+    let bytes = items as f32 * sizes.values().sum::<u32>() as f32;
+    LAUNCH_CYCLES + bytes / BYTES_PER_CYCLE / device.compute_units.max(1) as f32
 }
 
 pub struct Cost {

@@ -32,7 +32,7 @@ mod work_item;
 
 /// The statements that the copies of a work-item may add up to.
 const MAX_MERGED_SIZE: usize = 16_000;
-const MAX_MERGED_ITEMS: u64 = 64;
+const MAX_MERGED_ITEMS: usize = 64;
 
 #[derive(Clone, Copy)]
 pub struct Sizes {
@@ -112,13 +112,16 @@ impl<'a> Scheduler<'a> {
         Scheduler { module, memory, sizes, work_item, interior, inner }
     }
 
+    fn may_merge(&self, items: [u32; 3]) -> bool {
+        let count = grid::volume(items) as usize;
+        let fits = count <= MAX_MERGED_ITEMS && self.inner.body.size() * count <= MAX_MERGED_SIZE;
+        count == 1 || fits && self.work_item.can_merge
+    }
+
     /// `None` if so many work-items cannot be merged.
     fn block(&mut self, schedule: Schedule) -> Option<Block> {
         let grid = Grid::new(schedule, self.sizes, &self.interior, self.work_item.cooperates)?;
-        let count: u64 = grid.schedule.items.iter().map(|&items| u64::from(items)).product();
-        let fits =
-            count <= MAX_MERGED_ITEMS && self.inner.body.size() * count as usize <= MAX_MERGED_SIZE;
-        if count > 1 && !(fits && self.work_item.can_merge) {
+        if !self.may_merge(grid.schedule.items) {
             return None;
         }
         let mut b = Builder::new(Function::new("block"));

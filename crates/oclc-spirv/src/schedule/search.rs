@@ -4,7 +4,7 @@
 use oclc_interface::{DeviceShape, Schedule};
 use oclc_ir::Stmt;
 
-use super::cost::Cost;
+use super::cost::{Cost, least_cycles};
 use super::grid::{Grid, volume};
 use super::{Block, Scheduler};
 use crate::refine::DEFAULT_UNROLL;
@@ -20,9 +20,12 @@ const MAX_UNROLL: u32 = 64;
 
 /// The best block, and other schedules that are worth measuring.
 pub fn find_best(scheduler: &mut Scheduler, device: DeviceShape) -> Option<(Block, Vec<Schedule>)> {
-    let mut search = Search { scheduler, device, tried: Vec::new(), spent: 0 };
+    let least_cycles =
+        least_cycles(&scheduler.work_item.func, volume(scheduler.sizes.global), device);
+    let mut search = Search { scheduler, device, least_cycles, tried: Vec::new(), spent: 0 };
     let mut best = search.cheapest(search.starts())?;
-    while let Some(next) = search.cheapest(search.steps_from(best.block.grid.schedule))
+    while best.cycles * CLEAR_GAIN > least_cycles
+        && let Some(next) = search.cheapest(search.steps_from(best.block.grid.schedule))
         && next.cycles < best.cycles * CLEAR_GAIN
     {
         best = next;
@@ -39,6 +42,7 @@ struct Candidate {
 struct Search<'a, 'b> {
     scheduler: &'a mut Scheduler<'b>,
     device: DeviceShape,
+    least_cycles: f32,
     tried: Vec<(Schedule, f32)>,
     spent: usize,
 }
@@ -86,9 +90,14 @@ impl Search<'_, '_> {
         candidates.reduce(|a, b| if b.cycles < a.cycles * 0.98 { b } else { a })
     }
 
-    fn evaluate(&mut self, mut schedule: Schedule) -> Option<Candidate> {
-        schedule.group = self.group_for(&self.grid(Schedule { strided: false, ..schedule })?);
-        let schedule = self.grid(schedule)?.schedule;
+    /// The schedule with a group that suits its blocks.
+    fn with_group(&self, schedule: Schedule) -> Option<Schedule> {
+        let group = self.group_for(&self.grid(Schedule { strided: false, ..schedule })?);
+        Some(self.grid(Schedule { group, ..schedule })?.schedule)
+    }
+
+    fn evaluate(&mut self, schedule: Schedule) -> Option<Candidate> {
+        let schedule = self.with_group(schedule)?;
         let size = self.scheduler.inner.body.size() * volume(schedule.items) as usize;
         let is_first = self.tried.is_empty();
         if !is_first && self.spent + size > BUDGET || self.tried.iter().any(|t| t.0 == schedule) {
@@ -104,6 +113,7 @@ impl Search<'_, '_> {
         let all_items = volume(self.scheduler.sizes.global);
         let unmerged = cost(&self.scheduler.work_item.func).cycles(all_items, group_size);
         cycles += unmerged * grid.edge_items() as f32 / all_items as f32;
+        let cycles = cycles.hypot(self.least_cycles);
         self.tried.push((schedule, cycles));
         Some(Candidate { block, cycles })
     }
@@ -138,6 +148,7 @@ impl Search<'_, '_> {
     /// The runners-up, mixed with other group shapes for the best, which the model cannot judge.
     fn alternatives(mut self, best: &Candidate) -> Vec<Schedule> {
         let grid = &best.block.grid;
+        let tried: Vec<Schedule> = self.tried.iter().map(|&(schedule, _)| schedule).collect();
         self.tried.retain(|&(_, cycles)| cycles < best.cycles * HOPELESS);
         self.tried.sort_by(|a, b| a.1.total_cmp(&b.1));
         let size = volume(grid.schedule.group);
@@ -146,7 +157,11 @@ impl Search<'_, '_> {
             ..grid.schedule
         });
         let shapes = shapes.into_iter().filter_map(|shape| Some(self.grid(shape)?.schedule));
-        let mut runners_up = self.tried.iter().map(|&(schedule, _)| schedule);
+        // The search may have stopped without looking further.
+        let steps = self.steps_from(grid.schedule).into_iter().filter_map(|s| self.with_group(s));
+        let untried =
+            steps.filter(|step| !tried.contains(step) && self.scheduler.may_merge(step.items));
+        let mut runners_up = self.tried.iter().map(|&(schedule, _)| schedule).chain(untried);
         let first: Vec<Schedule> = runners_up.by_ref().take(MAX_ALTERNATIVES / 2).collect();
 
         let mut alternatives = Vec::new();
