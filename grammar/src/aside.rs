@@ -10,7 +10,7 @@ use std::ops::Range;
 use oclc_preprocess::{Token, TokenKind, attribute_name};
 use oclc_source::{Context, Symbol};
 
-use crate::ast::{Ident, Pragma, PragmaKind};
+use crate::ast::{Ident, PackAction, Pragma, PragmaKind};
 
 /// What was taken out, by position.
 #[derive(Default)]
@@ -99,6 +99,20 @@ fn group_length(tokens: &[Token]) -> Option<usize> {
         depth == 0
     });
     close.map(|close| close + 1)
+}
+
+/// Reads what is between the parentheses of a `#pragma pack`.
+fn pack(operands: &[&str]) -> Result<PragmaKind, &'static str> {
+    let (action, rest) = match operands {
+        ["push", ",", rest @ ..] | ["push", rest @ ..] => (PackAction::Push, rest),
+        ["pop", ",", rest @ ..] | ["pop", rest @ ..] => (PackAction::Pop, rest),
+        rest => (PackAction::Reset, rest),
+    };
+    match rest {
+        [] => Ok(PragmaKind::Pack(action, None)),
+        [size @ ("1" | "2" | "4" | "8" | "16")] => Ok(PragmaKind::Pack(action, size.parse().ok())),
+        _ => Err("expected 'push', 'pop' or a size of 1, 2, 4, 8 or 16"),
+    }
 }
 
 fn nesting_change(token: &Token) -> i32 {
@@ -204,6 +218,7 @@ impl Separator<'_> {
             ["OPENCL" | "STDC", "FP_CONTRACT", "OFF"] => Ok(PragmaKind::FpContract(Some(false))),
             ["OPENCL" | "STDC", "FP_CONTRACT", "DEFAULT"] => Ok(PragmaKind::FpContract(None)),
             ["OPENCL" | "STDC", "FP_CONTRACT", ..] => Err("expected 'ON', 'OFF' or 'DEFAULT'"),
+            ["pack", "(", ref operands @ .., ")"] => pack(operands),
             ["unroll", ..] | ["nounroll"] if self.starts_loop(&tokens[length..]) => {
                 self.add_unroll_hint(words);
                 return length;

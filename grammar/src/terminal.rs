@@ -35,6 +35,7 @@ pub enum Terminal {
     Else,
     Enum,
     For,
+    Generic,
     Goto,
     If,
     OffsetOf,
@@ -42,6 +43,7 @@ pub enum Terminal {
     StaticAssert,
     Switch,
     Typeof,
+    TypesCompatible,
     While,
 }
 
@@ -136,6 +138,8 @@ impl Terminal {
             "__builtin_astype" => Terminal::AsType,
             "__builtin_convertvector" => Terminal::ConvertVector,
             "__builtin_offsetof" => Terminal::OffsetOf,
+            "__builtin_types_compatible_p" => Terminal::TypesCompatible,
+            "_Generic" => Terminal::Generic,
             "_Static_assert" => Terminal::StaticAssert,
             "__typeof" | "__typeof__" => Terminal::Typeof,
             "break" => Terminal::Break,

@@ -35,7 +35,7 @@ uint __ballot_count(uint4 ballot) {
 }
 
 uint sub_group_ballot_bit_count(uint4 ballot) {
-    return __ballot_count(ballot & __ballot_below(get_sub_group_size()));
+    return __ballot_count(ballot & __ballot_of_all());
 }
 
 uint sub_group_ballot_inclusive_scan(uint4 ballot) {
@@ -52,7 +52,7 @@ uint sub_group_ballot_find_lsb(uint4 ballot) {
 }
 
 uint sub_group_ballot_find_msb(uint4 ballot) {
-    uint4 bits = ballot & __ballot_below(get_sub_group_size());
+    uint4 bits = ballot & __ballot_of_all();
     uint4 highest = (uint4)(31, 63, 95, 127) - clz(bits);
     return bits.w ? highest.w : bits.z ? highest.z : bits.y ? highest.y : highest.x;
 }

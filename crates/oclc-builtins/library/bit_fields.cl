@@ -48,6 +48,8 @@ int __leading_zeros(T x) { return clz(x); }
 #pragma for uint ulong
 int __trailing_zeros(T x) { return ctz(x); }
 
+int __first_set_bit(int x) { return x ? ctz(x) + 1 : 0; }
+
 #pragma for uint ulong
 int __set_bits(T x) { return popcount(x); }
 

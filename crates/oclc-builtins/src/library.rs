@@ -28,6 +28,8 @@ pub struct Bindings {
     pub width: u8,
     /// `SPACE`.
     pub space: Space,
+    /// `SECOND_SPACE`.
+    pub second_space: Space,
     pub conversion: Option<Conversion>,
     /// `FOLD` and `IDENTITY`.
     pub fold: Option<Fold>,
@@ -43,7 +45,8 @@ pub struct Conversion {
 impl Bindings {
     /// For a scalar `T` and nothing else.
     pub fn of(element: ScalarType) -> Bindings {
-        Bindings { element, width: 1, space: Space::Private, conversion: None, fold: None }
+        let space = Space::Private;
+        Bindings { element, width: 1, space, second_space: space, conversion: None, fold: None }
     }
 
     fn variables(self) -> Variables {
@@ -84,7 +87,8 @@ impl LibraryName {
         let fits = |item: &Item| item.types.is_empty() || list_has(item.types, bindings.element);
         let position = self.0.clone().find(|&position| fits(&ITEMS[position]))?;
         // What is not a template has one instance, whoever asks for it.
-        let plain = Bindings { space: bindings.space, ..Bindings::of(ScalarType::Int) };
+        let Bindings { space, second_space, .. } = bindings;
+        let plain = Bindings { space, second_space, ..Bindings::of(ScalarType::Int) };
         let bindings = if ITEMS[position].types.is_empty() { plain } else { bindings };
         Some(Instance { position, bindings })
     }
@@ -194,6 +198,7 @@ impl Instance {
         match (word, self.bindings.conversion) {
             ("N", _) => show(&self.bindings.width),
             ("SPACE", _) => show(&self.bindings.space),
+            ("SECOND_SPACE", _) => show(&self.bindings.second_space),
             ("ROUNDING", Some(conversion)) => show(&(conversion.rounding as u8)),
             ("__FAST_RELAXED_MATH", _) => show(&u8::from(options.fast_relaxed_math)),
             ("__FINITE_MATH_ONLY", _) => show(&u8::from(options.finite_math_only)),

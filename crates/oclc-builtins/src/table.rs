@@ -28,11 +28,31 @@ pub struct Overload {
 
 /// Whether `name` is a builtin function. `version` is a value of `__OPENCL_C_VERSION__`.
 pub fn is_builtin(name: &str, version: u32) -> bool {
-    rows_named(name, version).next().is_some()
+    rows_named(name, version).next().is_some() || math_alias(name).is_some()
 }
 
 /// The overloads of `name` whose `T` passes the filter. No two have the same parameters.
 pub fn overloads(name: &str, version: u32, wanted: impl Fn(ScalarType) -> bool) -> Vec<Overload> {
+    if let Some((function, element)) = math_alias(name) {
+        let mut all = overloads_of(function, version, wanted);
+        all.retain(|overload| {
+            overload.width == 1 && (overload.is_test || overload.element == element)
+        });
+        return all;
+    }
+    overloads_of(name, version, wanted)
+}
+
+/// The function and the type that a name such as `__builtin_sqrtf` stands for.
+fn math_alias(name: &str) -> Option<(&str, ScalarType)> {
+    let in_c = name.strip_prefix("__builtin_")?;
+    let readings =
+        [(in_c, ScalarType::Double), (in_c.strip_suffix('f').unwrap_or(""), ScalarType::Float)];
+    let is_math = |name| rows_named(name, 0).any(|(_, group, _)| group.types == "floats");
+    readings.into_iter().find(|(name, _)| is_math(name))
+}
+
+fn overloads_of(name: &str, version: u32, wanted: impl Fn(ScalarType) -> bool) -> Vec<Overload> {
     let mut all: Vec<Overload> = Vec::new();
     for (row, group, suffixes) in rows_named(name, version) {
         let implementation = Implementation::parse(row.implementation, row.name);

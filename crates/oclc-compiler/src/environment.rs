@@ -3,7 +3,7 @@
 use oclc_interface::{Feature, Target};
 use oclc_preprocess::Capability;
 
-use crate::extensions::{Table, extensions, language_features, present};
+use crate::extensions::{Table, extensions, language_features, present, usable_extensions};
 use crate::{Flag, LanguageVersion, Options};
 
 const FAST_FMA: Table =
@@ -15,6 +15,7 @@ const CLANG_FEATURES: &[&str] = &[
     "attribute_overloadable",
     "c_alignas",
     "c_alignof",
+    "c_generic_selections",
     "c_static_assert",
 ];
 
@@ -61,7 +62,7 @@ pub(crate) fn macros(options: &Options, target: &Target) -> Vec<(&'static str, &
 pub(crate) fn language(options: &Options, target: &Target) -> oclc_sema::Options {
     oclc_sema::Options {
         version: options.version,
-        extensions: extensions(target).map(String::from).collect(),
+        extensions: usable_extensions(target).map(String::from).collect(),
         features: target.features.clone(),
         generic_address_space: options.version >= LanguageVersion::V2_0,
         uniform_work_groups: options.has(Flag::UniformWorkGroupSize),

@@ -31,7 +31,6 @@ const EXTENSIONS: Table = &[
     ("cl_khr_subgroup_rotate", SUB_GROUPS),
     ("cl_khr_subgroup_shuffle", SUB_GROUPS),
     ("cl_khr_subgroup_shuffle_relative", SUB_GROUPS),
-    ("cl_khr_subgroups", SUB_GROUPS),
     ("cl_khr_work_group_uniform_arithmetic", &[]),
     ("cl_ext_float_atomics", &[]),
     // These add only to the host's API, but programs can test for them too.
@@ -67,9 +66,18 @@ const LANGUAGE_FEATURES: Table = &[
     ("__opencl_c_work_group_collective_functions", &[]),
 ];
 
+/// Programs may enable these and call their functions, but they are not listed.
+/// `cl_khr_subgroups` also promises that sub-groups make progress independently, and Vulkan does not.
+const PARTIAL_EXTENSIONS: Table = &[("cl_khr_subgroups", SUB_GROUPS)];
+
 /// The OpenCL extensions that work on a target. Each is also a predefined macro.
 pub fn extensions(target: &Target) -> impl Iterator<Item = &'static str> {
     present(EXTENSIONS, target)
+}
+
+/// The extensions that a program may use.
+pub(crate) fn usable_extensions(target: &Target) -> impl Iterator<Item = &'static str> {
+    extensions(target).chain(present(PARTIAL_EXTENSIONS, target))
 }
 
 /// The optional features of OpenCL C 3.0 that work on a target. From 2.0 on, each is a macro.

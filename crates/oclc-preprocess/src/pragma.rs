@@ -39,8 +39,8 @@ impl Preprocessor<'_> {
                 self.save_or_restore_macro(literal, is_push);
             }
             (word, _) => {
-                // Only an unroll count has its macros replaced. An extension's name is a macro too.
-                let verbatim = if word == "unroll" { 1 } else { words.len() };
+                // Only counts and sizes have their macros replaced. An extension's name is a macro too.
+                let verbatim = if matches!(word, "unroll" | "pack") { 1 } else { words.len() };
                 self.pass_on(start, words, verbatim);
             }
         }

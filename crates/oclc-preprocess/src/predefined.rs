@@ -17,6 +17,10 @@ pub(crate) fn definition(name: &str, config: &Config) -> Option<String> {
     if let Some(body) = limit(name).or_else(|| enumeration(name)).or_else(|| environment(name)) {
         return Some(format!("{name} {body}"));
     }
+    let inner = name.strip_prefix("__").and_then(|rest| rest.strip_suffix("__"));
+    if let Some(body) = inner.and_then(|inner| limit(inner).or_else(|| type_name(inner))) {
+        return Some(format!("{name} {body}"));
+    }
     let (stem, suffix) = match name.split_at_checked(name.len().saturating_sub(2)) {
         Some((stem, "_F")) => (stem, "f"),
         Some((stem, "_H")) => (stem, "h"),
@@ -91,6 +95,21 @@ fn limit(name: &str) -> Option<&'static str> {
         "INFINITY" | "HUGE_VALF" => "(__builtin_inff())",
         "HUGE_VAL" => "(__builtin_huge_val())",
         "NAN" => "(__builtin_nanf(\"\"))",
+        _ => return None,
+    })
+}
+
+/// What GNU C calls `__SIZE_TYPE__` and the like, given without the underscores.
+fn type_name(name: &str) -> Option<&'static str> {
+    Some(match name.strip_suffix("_TYPE")? {
+        "INT8" => "signed char",
+        "UINT8" => "unsigned char",
+        "INT16" => "short",
+        "UINT16" => "unsigned short",
+        "INT32" => "int",
+        "UINT32" => "unsigned int",
+        "INT64" | "INTPTR" | "PTRDIFF" => "long",
+        "UINT64" | "UINTPTR" | "SIZE" => "unsigned long",
         _ => return None,
     })
 }

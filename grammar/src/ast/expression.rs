@@ -113,6 +113,16 @@ pub enum ExprKind {
         operand: ExprId,
         ty: TypeNameId,
     },
+    /// `_Generic(selector, ty: value, default: value)`.
+    Generic {
+        selector: ExprId,
+        choices: Box<[(Option<TypeNameId>, ExprId)]>,
+    },
+    /// `__builtin_types_compatible_p(left, right)`.
+    TypesCompatible {
+        left: TypeNameId,
+        right: TypeNameId,
+    },
     /// `({ ... })`, which holds a [`Block`](super::StmtKind::Block).
     Statements(StmtId),
 }

@@ -109,6 +109,16 @@ pub enum PragmaKind {
     Extension { name: Ident, enable: bool },
     /// `#pragma OPENCL FP_CONTRACT ON` or `OFF`, also spelt with `STDC`. `None` is `DEFAULT`.
     FpContract(Option<bool>),
+    /// `#pragma pack(...)`. A size limits the alignment of the members of later records.
+    Pack(PackAction, Option<u8>),
+}
+
+/// What `#pragma pack` does with the limit in force, before it sets any that it names.
+#[derive(Clone, Copy, Debug)]
+pub enum PackAction {
+    Reset,
+    Push,
+    Pop,
 }
 
 /// One attribute of an `__attribute__((...))`.

@@ -67,6 +67,7 @@ show! {
     Pragma => |it, p| match it.kind {
         PragmaKind::Extension { name, enable } => list![p; "extension", name, word(enable)],
         PragmaKind::FpContract(state) => list![p; "contract", state.map(word)],
+        PragmaKind::Pack(action, size) => list![p; "pack", word(action), size.map(word)],
     };
     Attribute => |it, p| format!("@{}", list![p; it.name, it.arguments]);
     TypeOrExpr => |it, p| match it {
@@ -202,6 +203,11 @@ fn expression(kind: &ExprKind, p: &Printer) -> String {
         ExprKind::OffsetOf { ty, path } => list![p; "offsetof", ty, path],
         ExprKind::AsType { operand, ty } => list![p; "astype", operand, ty],
         ExprKind::ConvertVector { operand, ty } => list![p; "convert", operand, ty],
+        ExprKind::Generic { selector, choices } => {
+            let choices: Vec<String> = choices.iter().map(|(ty, it)| list![p; ty, it]).collect();
+            list![p; "generic", selector, choices.join(" ").as_str()]
+        }
+        ExprKind::TypesCompatible { left, right } => list![p; "compatible", left, right],
         ExprKind::Statements(block) => list![p; block],
     }
 }

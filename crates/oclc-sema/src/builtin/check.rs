@@ -160,7 +160,9 @@ fn operation(
     span: Span,
 ) -> Option<Operation> {
     let space = first_space(checker, arguments);
-    let scalar = Bindings { space, fold: overload.suffixes.fold, ..Bindings::of(overload.element) };
+    let second_space = first_space(checker, arguments.get(1..2).unwrap_or_default());
+    let fold = overload.suffixes.fold;
+    let scalar = Bindings { space, second_space, fold, ..Bindings::of(overload.element) };
     let whole = Bindings { width: overload.width, ..scalar };
     Some(match overload.implementation {
         Implementation::EachLane(name) if overload.is_test && overload.width > 1 => {

@@ -75,6 +75,7 @@ pub fn call_whole(
     for (argument, &parameter) in arguments.iter().zip(&prototype.parameters) {
         if let (Some(given), Some(taken)) = (types.pointee(argument.ty), types.pointee(parameter))
             && taken.space() == Space::Private
+            && given.ty != Type::Void
             && (given.space(), given.ty.lane()) != (Space::Private, taken.ty.lane())
         {
             let taken_type = types.ir_lane(taken.ty);

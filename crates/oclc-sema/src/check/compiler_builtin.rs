@@ -37,9 +37,10 @@ fn form(name: &str) -> Option<(Form, usize)> {
 
 /// Answers `__has_builtin`. The forms that take a type have syntax of their own.
 pub fn has_builtin(name: &str) -> bool {
-    matches!(name, "__builtin_astype" | "__builtin_convertvector" | "__builtin_offsetof")
+    let stem = name.strip_prefix("__builtin_");
+    matches!(stem, Some("astype" | "convertvector" | "offsetof" | "types_compatible_p"))
         || form(name).is_some()
-        || (name.starts_with("__builtin_") && builtin::is_in_latest_version(name))
+        || (stem.is_some() && builtin::is_in_latest_version(name))
 }
 
 impl Checker<'_> {
@@ -143,6 +144,26 @@ impl Checker<'_> {
         match self.program.evaluate_integer(offset) {
             Some(offset_bytes) => self.integer_node(offset_bytes, Type::ULONG, span),
             None => offset,
+        }
+    }
+
+    /// `_Generic`. Only the choice that is taken is checked.
+    pub(super) fn generic_selection(
+        &mut self,
+        selector: ast::ExprId,
+        choices: &[(Option<ast::TypeNameId>, ast::ExprId)],
+    ) -> ExprId {
+        let selector = self.unevaluated(|checker| checker.value(selector));
+        let (ty, span) = (self.ty(selector), self.span(selector));
+        let mut matches = |name| {
+            let named = self.type_name(name);
+            !named.qualifiers.is_const && self.program.types.are_compatible(named.ty, ty)
+        };
+        let chosen = choices.iter().find(|choice| choice.0.is_some_and(&mut matches));
+        match chosen.or(choices.iter().find(|choice| choice.0.is_none())) {
+            _ if ty.is_error() => self.erroneous(span),
+            Some(&(_, value)) => self.expr(value),
+            None => self.fail(span, format!("'_Generic' has no choice for '{}'", self.spell(ty))),
         }
     }
 

@@ -26,6 +26,7 @@ impl<'a> Checker<'a> {
     fn dispatch(&mut self, syntax: &ast::Expr) -> ExprId {
         use ast::ExprKind as Syntax;
         let span = syntax.span;
+        self.lint_expression(syntax);
         match syntax.kind {
             Syntax::Name(symbol) => self.name_expr(Ident { symbol, span }),
             Syntax::Integer(literal) => self.integer_literal(literal, span),
@@ -69,6 +70,12 @@ impl<'a> Checker<'a> {
                 self.reinterpret(value, ty, span)
             }
             Syntax::ConvertVector { operand, ty } => self.convert_vector(operand, ty, span),
+            Syntax::Generic { selector, ref choices } => self.generic_selection(selector, choices),
+            Syntax::TypesCompatible { left, right } => {
+                let (left, right) = (self.type_name(left).ty, self.type_name(right).ty);
+                let holds = self.program.types.are_compatible(left, right);
+                self.integer_node(holds.into(), Type::INT, span)
+            }
             Syntax::Statements(block) => self.statement_expr(block, span),
         }
     }

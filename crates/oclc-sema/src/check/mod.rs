@@ -14,6 +14,7 @@ mod expression;
 mod function;
 mod initializer;
 mod kernel;
+mod lint;
 mod opaque;
 mod operator;
 mod overload;
@@ -61,6 +62,7 @@ pub struct Checker<'a> {
     strings: FxHashMap<Box<[u8]>, VariableId>,
     /// The state of the function being checked.
     body: function::Body,
+    packing: tagged::Packing,
     may_contract: bool,
     half_enabled: bool,
     /// The address space of the static variable whose initialiser is being checked. Compound
@@ -109,6 +111,7 @@ impl<'a> Checker<'a> {
             symbols: Symbols::default(),
             strings: FxHashMap::default(),
             body: function::Body::default(),
+            packing: tagged::Packing::default(),
             may_contract: true,
             half_enabled: false,
             static_space: None,
@@ -165,6 +168,7 @@ impl<'a> Checker<'a> {
     fn pragma(&mut self, pragma: &ast::Pragma) {
         match pragma.kind {
             PragmaKind::FpContract(state) => self.may_contract = state.unwrap_or(true),
+            PragmaKind::Pack(action, size_bytes) => self.packing.apply(action, size_bytes),
             PragmaKind::Extension { name, enable } => match self.name(name.symbol) {
                 "all" if enable => {
                     self.warn("ignored-pragmas", name.span, "'all' can only be disabled");

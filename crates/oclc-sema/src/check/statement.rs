@@ -179,6 +179,9 @@ impl Checker<'_> {
         then: ast::StmtId,
         otherwise: Option<ast::StmtId>,
     ) -> Stmt {
+        if otherwise.is_none() {
+            self.lint_empty_body(condition, then);
+        }
         let condition = self.condition(condition);
         let (then, then_is_dead) =
             self.guarded(condition, true, |checker| checker.substatement(then));
@@ -293,6 +296,7 @@ impl Checker<'_> {
             let message = format!("the void function '{}' cannot return a value", self.name(name));
             return Stmt::Return(Some(self.fail(self.span(value), message)));
         }
+        self.lint_returned_value(value);
         Stmt::Return(Some(self.convert_for(Purpose::Returning, value, result)))
     }
 

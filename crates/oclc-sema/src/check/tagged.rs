@@ -1,6 +1,6 @@
 //! Struct, union and enum specifiers.
 
-use oclc_grammar::ast::{self, Ident, Member, RecordKind, TypeSpecifier};
+use oclc_grammar::ast::{self, Ident, Member, PackAction, RecordKind, TypeSpecifier};
 use oclc_source::{Diagnostic, Span, Symbol};
 
 use super::Checker;
@@ -8,6 +8,26 @@ use super::attribute::Attributes;
 use super::scope::{Meaning, Tag};
 use super::type_name::Declared;
 use crate::types::{Field, Record, RecordBuilder, RecordId, Scalar, Type};
+
+/// The state of `#pragma pack`.
+#[derive(Default)]
+pub struct Packing {
+    max_align_bytes: Option<u8>,
+    saved: Vec<Option<u8>>,
+}
+
+impl Packing {
+    pub fn apply(&mut self, action: PackAction, size_bytes: Option<u8>) {
+        match action {
+            PackAction::Reset => self.max_align_bytes = None,
+            PackAction::Push => self.saved.push(self.max_align_bytes),
+            PackAction::Pop => {
+                self.max_align_bytes = self.saved.pop().unwrap_or(self.max_align_bytes)
+            }
+        }
+        self.max_align_bytes = size_bytes.or(self.max_align_bytes);
+    }
+}
 
 impl Checker<'_> {
     pub(super) fn record_specifier(&mut self, id: ast::RecordId) -> Type {
@@ -147,6 +167,7 @@ impl Checker<'_> {
 
         let natural = if attributes.is_packed { 1 } else { self.program.types.align_bytes(ty) };
         let align_bytes = natural.max(attributes.align_bytes.unwrap_or(1));
+        let align_bytes = align_bytes.min(self.packing.max_align_bytes.map_or(u32::MAX, u32::from));
         let field = Field { name, ty, offset_bytes: 0, span };
         builder.place(&self.program.types, field, align_bytes);
     }
