@@ -31,7 +31,6 @@ const EXTENSIONS: Table = &[
     ("cl_khr_subgroup_rotate", SUB_GROUPS),
     ("cl_khr_subgroup_shuffle", SUB_GROUPS),
     ("cl_khr_subgroup_shuffle_relative", SUB_GROUPS),
-    ("cl_khr_work_group_uniform_arithmetic", &[]),
     ("cl_ext_float_atomics", &[]),
     // These add only to the host's API, but programs can test for them too.
     ("cl_khr_create_command_queue", &[]),
@@ -67,8 +66,12 @@ const LANGUAGE_FEATURES: Table = &[
 ];
 
 /// Programs may enable these and call their functions, but they are not listed.
-/// `cl_khr_subgroups` also promises that sub-groups make progress independently, and Vulkan does not.
-const PARTIAL_EXTENSIONS: Table = &[("cl_khr_subgroups", SUB_GROUPS)];
+const UNLISTED_EXTENSIONS: Table = &[
+    // It also promises that sub-groups make progress independently, and Vulkan does not.
+    ("cl_khr_subgroups", SUB_GROUPS),
+    // Khronos's conformance tests refuse a device that lists it.
+    ("cl_khr_work_group_uniform_arithmetic", &[]),
+];
 
 /// The OpenCL extensions that work on a target. Each is also a predefined macro.
 pub fn extensions(target: &Target) -> impl Iterator<Item = &'static str> {
@@ -77,7 +80,7 @@ pub fn extensions(target: &Target) -> impl Iterator<Item = &'static str> {
 
 /// The extensions that a program may use.
 pub(crate) fn usable_extensions(target: &Target) -> impl Iterator<Item = &'static str> {
-    extensions(target).chain(present(PARTIAL_EXTENSIONS, target))
+    extensions(target).chain(present(UNLISTED_EXTENSIONS, target))
 }
 
 /// The optional features of OpenCL C 3.0 that work on a target. From 2.0 on, each is a macro.

@@ -61,3 +61,14 @@ fn other_vendors_options_get_a_note_even_with_werror() {
     let program = compile(Source::new("main.cl", ""), &options, &Target::default()).unwrap();
     assert!(program.warnings().to_string().starts_with("note: ignoring '-cl-nv-verbose'"));
 }
+
+#[test]
+fn only_a_part_of_a_long_line_is_shown() {
+    let filler = "*p += 1; ".repeat(1000);
+    let text = format!("kernel void run(global int *p) {{ {filler} *p = missing; {filler} }}");
+    let log = compile(Source::new("main.cl", &text), &Options::default(), &Target::default());
+    let shown = log.unwrap_err().to_string();
+    let lines: Vec<&str> = shown.lines().collect();
+    assert!(shown.len() < 300 && lines[1].ends_with("main.cl:1:9040"), "{shown}");
+    assert_eq!(lines[2].find("missing"), lines[3].find('^'), "{shown}");
+}

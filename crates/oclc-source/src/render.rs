@@ -6,7 +6,13 @@ use codespan_reporting::diagnostic::{self as codespan, LabelStyle};
 use codespan_reporting::files::{Error, Files};
 use codespan_reporting::term::{self, termcolor::Buffer};
 
-use crate::{Diagnostic, FileId, Severity, SourceMap, Span};
+use crate::{Diagnostic, FileId, Position, Severity, SourceMap, Span};
+
+/// A longer line is not shown whole. A source that a C macro stringified is all on one line.
+const MAX_LINE_BYTES: usize = 400;
+
+/// How much of such a line is shown on each side of the place.
+const CONTEXT_BYTES: usize = 40;
 
 /// Whether rendered text has ANSI colour codes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -101,7 +107,23 @@ impl SourceMap {
         message: &str,
     ) -> codespan::Diagnostic<NamedFile<'_>> {
         let caret = self.label(LabelStyle::Primary, span, "");
-        codespan::Diagnostic::new(severity).with_message(message).with_labels_iter(caret)
+        let part = if caret.is_none() { self.part_of_line(span) } else { None };
+        let block = codespan::Diagnostic::new(severity).with_message(message);
+        block.with_labels_iter(caret).with_notes_iter(part)
+    }
+
+    /// The place, the text around it and a caret, for a line that is too long to show.
+    fn part_of_line(&self, span: Span) -> Option<String> {
+        let span = self.macro_trail(span).0;
+        let (id, Range { start: at, .. }) = self.excerpt(span)?;
+        let Position { file, line, column } = self.position(span.start)?;
+        let source = &self.file(id).text;
+        let (text, whole) = (source.as_str(), source.line_range(source.line_index(at)));
+        let start = text.floor_char_boundary(at.saturating_sub(CONTEXT_BYTES).max(whole.start));
+        let end = text.floor_char_boundary((at + CONTEXT_BYTES).min(whole.end));
+        let (shown, indent) =
+            (text[start..end].replace('\t', " "), text[start..at].chars().count());
+        Some(format!("{file}:{line}:{column}\n{}\n{:indent$}^", shown.trim_end(), ""))
     }
 
     fn label(
@@ -113,6 +135,8 @@ impl SourceMap {
         let span = self.macro_trail(span).0;
         let (file, bytes) = self.excerpt(span)?;
         let (name, _) = self.line(span.start)?;
-        Some(codespan::Label::new(style, (file, name), bytes).with_message(message))
+        let text = &self.file(file).text;
+        let is_short = text.line_range(text.line_index(bytes.start)).len() <= MAX_LINE_BYTES;
+        is_short.then(|| codespan::Label::new(style, (file, name), bytes).with_message(message))
     }
 }
