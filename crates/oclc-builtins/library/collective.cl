@@ -25,7 +25,7 @@ T __combine_teams(T x, uint teams) {
         if (is_leader && team - first < TEAM_SLOTS) totals[team - first] = own;
         barrier(CLK_LOCAL_MEM_FENCE);
         uint end = min(teams, first + TEAM_SLOTS);
-        for (uint i = first; i < end; i++) result = __ir_FOLD(result, totals[i - first]);
+        for (uint i = first; i < end; i++) result = __combine(result, totals[i - first]);
         barrier(CLK_LOCAL_MEM_FENCE);
     }
     return result;
@@ -37,13 +37,13 @@ T __work_group_reduce(T x) { return __combine_teams(x, __team_count()); }
 #pragma for int uint long ulong floats
 T __work_group_scan_inclusive(T x) {
     T in_team = HAS_TEAMS ? __sub_group_scan_inclusive(x) : x;
-    return __ir_FOLD(__combine_teams(x, __team()), in_team);
+    return __combine(__combine_teams(x, __team()), in_team);
 }
 
 #pragma for int uint long ulong floats
 T __work_group_scan_exclusive(T x) {
     T in_team = HAS_TEAMS ? __sub_group_scan_exclusive(x) : (T)IDENTITY;
-    return __ir_FOLD(__combine_teams(x, __team()), in_team);
+    return __combine(__combine_teams(x, __team()), in_team);
 }
 
 #pragma for int

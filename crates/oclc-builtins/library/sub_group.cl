@@ -50,14 +50,38 @@ T sub_group_clustered_rotate(T x, int delta, uint cluster_size) {
     return __ir_subgroup_shuffle(x, bitselect(id, id + delta, cluster_size - 1));
 }
 
+// Combines the active values among `count` work-items from `first` on, as far as they are below `end`.
 #pragma for integers floats
-T __sub_group_reduce(T x) { return __ir_subgroup_reduce_FOLD(x); }
+T __combine_lanes(T x, uint first, uint count, uint end) {
+    uint4 active = __ir_subgroup_ballot(true) & __ballot_below(end);
+    T total = IDENTITY;
+    for (uint i = 0; i < count; i++) {
+        T other = __ir_subgroup_shuffle(x, first + i);
+        if (sub_group_ballot_bit_extract(active, first + i)) total = __combine(total, other);
+    }
+    return total;
+}
+
+// The device's own reductions and scans would flush subnormal doubles.
+#define COMBINES_BY_HAND ((T)0.5f != 0 && NEEDS_SOFT_SUBNORMALS)
 
 #pragma for integers floats
-T __sub_group_scan_inclusive(T x) { return __ir_subgroup_inclusive_scan_FOLD(x); }
+T __sub_group_reduce(T x) {
+    if (!COMBINES_BY_HAND) return __ir_subgroup_reduce_FOLD(x);
+    return __combine_lanes(x, 0, get_max_sub_group_size(), get_max_sub_group_size());
+}
 
 #pragma for integers floats
-T __sub_group_scan_exclusive(T x) { return __ir_subgroup_exclusive_scan_FOLD(x); }
+T __sub_group_scan_inclusive(T x) {
+    if (!COMBINES_BY_HAND) return __ir_subgroup_inclusive_scan_FOLD(x);
+    return __combine_lanes(x, 0, get_max_sub_group_size(), get_sub_group_local_id() + 1);
+}
+
+#pragma for integers floats
+T __sub_group_scan_exclusive(T x) {
+    if (!COMBINES_BY_HAND) return __ir_subgroup_exclusive_scan_FOLD(x);
+    return __combine_lanes(x, 0, get_max_sub_group_size(), get_sub_group_local_id());
+}
 
 #pragma for int
 T __sub_group_logical_reduce(T x) { return __sub_group_reduce(x != 0); }
@@ -70,15 +94,8 @@ T __sub_group_logical_scan_exclusive(T x) { return __sub_group_scan_exclusive(x 
 
 #pragma for integers floats
 T __cluster_reduce(T x, uint cluster_size) {
-    uint4 active = __ir_subgroup_ballot(true);
     uint size = min(cluster_size, get_max_sub_group_size());
-    uint first = get_sub_group_local_id() & -size;
-    T total = IDENTITY;
-    for (uint i = 0; i < size; i++) {
-        T other = __ir_subgroup_shuffle(x, first + i);
-        if (sub_group_ballot_bit_extract(active, first + i)) total = __ir_FOLD(total, other);
-    }
-    return total;
+    return __combine_lanes(x, get_sub_group_local_id() & -size, size, get_max_sub_group_size());
 }
 
 #pragma for int

@@ -125,6 +125,7 @@ fn spellings(part: &str) -> &'static [(&'static str, Suffix)] {
             ("_add", Suffix::Fold(Fold::Add)), ("_min", Suffix::Fold(Fold::Min)),
             ("_max", Suffix::Fold(Fold::Max)),
         ],
+        "_limit" => &[("_min", Suffix::Fold(Fold::Min)), ("_max", Suffix::Fold(Fold::Max))],
         "_mul" => &[("_mul", Suffix::Fold(Fold::Mul))],
         "_bitwise" => &[
             ("_and", Suffix::Fold(Fold::And)), ("_or", Suffix::Fold(Fold::Or)),

@@ -188,12 +188,13 @@ fn operation(
         }
         Implementation::Query(query) => Operation::Query(query),
         Implementation::Fence(order) => Operation::Fence(order),
+        Implementation::Atomic { op: AtomicOp::FAdd, .. } => add_float(checker, scalar, span)?,
         Implementation::Atomic { op, .. } => Operation::Atomic(op),
         Implementation::Special(special) => match special {
             Special::Nothing => Operation::Nothing,
             Special::Barrier => Operation::Barrier,
             Special::SubGroupBarrier => Operation::SubGroupBarrier,
-            Special::AtomicSubtract => Operation::Atomic(AtomicOp::FAdd),
+            Special::AtomicSubtract => add_float(checker, scalar, span)?,
             Special::Dot => {
                 subnormal::prepare_ops(checker, &[Op::FMul, Op::Mad], overload.element.into());
                 Operation::Dot
@@ -215,6 +216,17 @@ fn operation(
             }
         },
     })
+}
+
+/// The device's own atomic addition is of no use if it flushes subnormal doubles.
+fn add_float(checker: &mut Checker, bindings: Bindings, span: Span) -> Option<Operation> {
+    if bindings.element != ScalarType::Double
+        || !super::subnormal::needs_soft_doubles(checker.options)
+    {
+        return Some(Operation::Atomic(AtomicOp::FAdd));
+    }
+    let bindings = Bindings { fold: Some(table::Fold::Add), ..bindings };
+    instantiate::function(checker, "__atomic_combine", bindings, span).map(Operation::Fenced)
 }
 
 /// Reports that no overload is best. Where none fits, those nearest to the call are listed first.

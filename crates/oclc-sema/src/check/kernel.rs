@@ -73,7 +73,7 @@ impl Checker<'_> {
                     "a kernel's parameter cannot have the type '{type_name}'"
                 )));
             }
-            Type::Record(id) => {
+            Type::Record(id) if self.options.version < LanguageVersion::V2_0 => {
                 let body = self.program.types.records[id].body.as_ref();
                 if let Some(member) = body.and_then(|body| body.pointer_member) {
                     let error =
