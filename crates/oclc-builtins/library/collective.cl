@@ -21,6 +21,8 @@ T __combine_teams(T x, uint teams) {
     bool is_leader = !HAS_TEAMS || get_sub_group_local_id() == 0;
     T own = HAS_TEAMS ? __sub_group_reduce(x) : x;
     T result = IDENTITY;
+    // Drivers for processors take long to compile each copy of a barrier.
+    #pragma nounroll
     for (uint first = 0; first < __team_count(); first += TEAM_SLOTS) {
         if (is_leader && team - first < TEAM_SLOTS) totals[team - first] = own;
         barrier(CLK_LOCAL_MEM_FENCE);
