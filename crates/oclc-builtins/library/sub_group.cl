@@ -50,7 +50,7 @@ T sub_group_clustered_rotate(T x, int delta, uint cluster_size) {
     return __ir_subgroup_shuffle(x, bitselect(id, id + delta, cluster_size - 1));
 }
 
-// Combines the active values among `count` work-items from `first` on, as far as they are below `end`.
+// Combines the values of the `count` work-items from `first` on that are active and below `end`.
 #pragma for integers floats
 T __combine_lanes(T x, uint first, uint count, uint end) {
     uint4 active = __ir_subgroup_ballot(true) & __ballot_below(end);

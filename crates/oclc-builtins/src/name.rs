@@ -110,7 +110,9 @@ fn spellings(part: &str) -> &'static [(&'static str, Suffix)] {
             ("long", Result(Long)), ("ulong", Result(Ulong)), ("half", Result(Half)),
             ("float", Result(Float)), ("double", Result(Double)),
         ],
-        "C" => &[("f", Result(Float)), ("h", Result(Half)), ("i", Result(Int)), ("ui", Result(Uint))],
+        "C" => &[
+            ("f", Result(Float)), ("h", Result(Half)), ("i", Result(Int)), ("ui", Result(Uint)),
+        ],
         "N" => &[
             ("", Width(1)), ("2", Width(2)), ("3", Width(3)),
             ("4", Width(4)), ("8", Width(8)), ("16", Width(16)),

@@ -27,10 +27,11 @@ fn link_error(texts: &[&str]) -> String {
 
 #[test]
 fn units_share_what_is_external_and_keep_the_rest() {
-    let shared = "typedef struct { int a, b; } pair; inline int twice(int x) { return 2 * x; }";
+    let shared = "typedef struct { int a, b; } pair; const sampler_t nearest = CLK_FILTER_NEAREST;
+        inline int twice(int x) { return 2 * x; }";
     let first = "static int own(void) { return 1000; } static constant int step = 1;
         extern constant int base; int sum(pair p);
-        kernel void run(global int *out) { *out = own() + base + twice(step) + sum((pair){ 10, 20 }); }";
+        kernel void run(global int *p) { *p = own() + base + twice(step) + sum((pair){10, 20}); }";
     let second = "static int own(void) { return 200; } static constant int step = 2;
         constant int base = 50000;
         int sum(pair p) { return own() + p.a + p.b + twice(step); }";

@@ -39,7 +39,7 @@ impl Preprocessor<'_> {
                 self.save_or_restore_macro(literal, is_push);
             }
             (word, _) => {
-                // Only counts and sizes have their macros replaced. An extension's name is a macro too.
+                // Only numbers have their macros replaced. An extension's name is a macro too.
                 let verbatim = if matches!(word, "unroll" | "pack") { 1 } else { words.len() };
                 self.pass_on(start, words, verbatim);
             }

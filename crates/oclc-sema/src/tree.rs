@@ -113,8 +113,8 @@ impl Expr {
 #[derive(Debug)]
 pub enum ExprKind {
     Error,
-    /// The bits of a scalar, pointer, event or sampler, zero-extended. An operation on scalar constants is
-    /// replaced by one of these as soon as it is checked.
+    /// The bits of a scalar, pointer, event or sampler, zero-extended. An operation on scalar
+    /// constants is replaced by one of these as soon as it is checked.
     Constant(u64),
 
     /// An lvalue. A string literal is a variable without a name.

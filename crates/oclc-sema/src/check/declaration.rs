@@ -113,7 +113,10 @@ impl Checker<'_> {
             id
         };
         self.program.variables[id].is_used |= attributes.may_be_unused;
-        self.program.variables[id].is_static |= storage == Some(StorageClass::Static);
+        // As in clang, a header that several units include may define a sampler.
+        let is_own_sampler = ty.ty == Type::Sampler && !is_extern;
+        self.program.variables[id].is_static |=
+            storage == Some(StorageClass::Static) || is_own_sampler;
         self.declare(name, Meaning::Variable(id));
         if let Some(initializer) = initializer {
             self.initialize_variable(id, initializer);

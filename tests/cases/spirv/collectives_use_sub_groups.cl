@@ -1,0 +1,8 @@
+// OPTIONS: -cl-std=CL3.0
+// CHECK: OpGroupNonUniformIAdd {{.*}} ExclusiveScan
+// CHECK: OpGroupNonUniformIAdd {{.*}} Reduce
+// CHECK-COUNT-2: OpControlBarrier
+kernel void run(global int *p)
+{
+    p[get_global_id(0)] = work_group_scan_exclusive_add(p[get_global_id(0)]);
+}
