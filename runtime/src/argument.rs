@@ -59,11 +59,14 @@ impl HostType {
     }
 }
 
-/// Whether a parameter is a scalar integer, whose value a kernel may be specialised for.
+/// Whether a parameter is an integer, or a vector of them in up to eight bytes. A kernel may be
+/// specialised for its value.
 pub fn is_integer(parameter: &Parameter) -> bool {
     use ScalarType::{Double, Float, Half};
     let numeric = parameter.data.numeric.filter(|_| parameter.kind == ParameterKind::Value);
-    numeric.is_some_and(|it| it.lanes == 1 && !matches!(it.scalar, Half | Float | Double))
+    numeric.is_some_and(|it| {
+        parameter.data.size_bytes <= 8 && !matches!(it.scalar, Half | Float | Double)
+    })
 }
 
 /// One argument of a launch. [`args!`](crate::args) makes these from values and buffers.
