@@ -19,6 +19,8 @@ pub(crate) struct Grid {
     first_group: [u64; 3],
     /// The groups in this part.
     group_count: [u64; 3],
+    /// The work-items beyond the last whole group of the range.
+    remainders: [u32; 3],
     max_dispatch_groups: [u32; 3],
 }
 
@@ -64,20 +66,16 @@ impl Grid {
             local_size,
             first_group: [0; 3],
             group_count: std::array::from_fn(|d| size[d] / local[d]),
+            remainders: std::array::from_fn(|d| (size[d] % local[d]) as u32),
             // Vulkan's ids have 32 bits, so one dispatch also stays below the narrow limit.
             max_dispatch_groups: std::array::from_fn(|d| {
-                info.limits.max_group_count[d].min((NARROW_ID_LIMIT / local[d]) as u32)
+                info.limits.max_group_count[d].min(NARROW_ID_LIMIT as u32 / local_size[d])
             }),
         })
     }
 
-    /// The work-items beyond the last whole group, in each dimension.
-    fn remainders(&self) -> [u32; 3] {
-        std::array::from_fn(|d| (self.global_size[d] % u64::from(self.enqueued_size[d])) as u32)
-    }
-
     pub fn is_uniform(&self) -> bool {
-        self.remainders() == [0; 3]
+        self.remainders == [0; 3]
     }
 
     pub fn check_uniform(&self) -> Result<()> {
@@ -91,12 +89,11 @@ impl Grid {
 
     /// The parts of the range that have work-items, given the one whose groups are whole.
     pub fn parts(self) -> impl Iterator<Item = Grid> {
-        let remainders = self.remainders();
         // Each bit says whether the part holds the last groups of a dimension.
         let part = move |bits: u32| {
             let mut part = self;
             for d in (0..3).filter(|d| bits >> d & 1 == 1) {
-                part.local_size[d] = remainders[d];
+                part.local_size[d] = self.remainders[d];
                 part.first_group[d] = self.group_count[d];
                 part.group_count[d] = 1;
             }
@@ -131,7 +128,9 @@ impl Grid {
     }
 
     fn dispatches_along(&self, dimension: usize) -> u64 {
-        self.group_count[dimension].div_ceil(self.max_dispatch_groups[dimension].into())
+        let (groups, most) =
+            (self.group_count[dimension], self.max_dispatch_groups[dimension].into());
+        if groups <= most { 1 } else { groups.div_ceil(most) }
     }
 
     pub fn dispatch_count(&self) -> u64 {
@@ -143,7 +142,7 @@ impl Grid {
         let mut dispatch = Dispatch { first_group: self.first_group, group_count: [0; 3] };
         for d in 0..3 {
             let step = u64::from(self.max_dispatch_groups[d]);
-            let first = index % self.dispatches_along(d) * step;
+            let first = if index == 0 { 0 } else { index % self.dispatches_along(d) * step };
             dispatch.first_group[d] += first;
             dispatch.group_count[d] = step.min(self.group_count[d] - first) as u32;
             index /= self.dispatches_along(d);

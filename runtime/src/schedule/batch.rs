@@ -27,6 +27,8 @@ const POOL_DESCRIPTORS: u32 = 4 * MAX_DESCRIPTORS;
 
 /// An idle device is given a batch that has this much to do, without waiting for a flush.
 const WORTHWHILE_STEPS: u32 = 16;
+/// A busy one gets larger batches, since a submission takes as long as recording several steps.
+const WORTHWHILE_STEPS_WHEN_BUSY: u32 = 64;
 const WORTHWHILE_WORK_ITEMS: u64 = 1 << 20;
 
 const STAGES: vk::PipelineStageFlags = vk::PipelineStageFlags::from_raw(
@@ -119,8 +121,9 @@ impl Batch {
             || self.descriptors > POOL_DESCRIPTORS - MAX_DESCRIPTORS
     }
 
-    pub fn is_worthwhile(&self) -> bool {
-        self.steps >= WORTHWHILE_STEPS || self.work_items >= WORTHWHILE_WORK_ITEMS
+    pub fn is_worthwhile(&self, is_device_busy: bool) -> bool {
+        let steps = if is_device_busy { WORTHWHILE_STEPS_WHEN_BUSY } else { WORTHWHILE_STEPS };
+        self.steps >= steps || self.work_items >= WORTHWHILE_WORK_ITEMS
     }
 
     /// Keeps the memories alive, and orders the next command after those it conflicts with.
@@ -233,8 +236,13 @@ impl Batch {
     }
 
     pub fn submit(&mut self) -> Result<()> {
-        let host_accesses = vk::AccessFlags::HOST_READ | vk::AccessFlags::HOST_WRITE;
-        self.publish_writes(vk::PipelineStageFlags::HOST, host_accesses);
+        let scratches = [&self.staging, &self.arguments, &self.printed];
+        if scratches.iter().any(|scratch| scratch.is_used())
+            || self.memories.iter().any(|memory| memory.host_pointer().is_some())
+        {
+            let host_accesses = vk::AccessFlags::HOST_READ | vk::AccessFlags::HOST_WRITE;
+            self.publish_writes(vk::PipelineStageFlags::HOST, host_accesses);
+        }
         self.submitted_ns = now_ns();
         let commands = [self.commands];
         let info = vk::SubmitInfo::default().command_buffers(&commands);
@@ -271,12 +279,14 @@ impl Batch {
         Ok(())
     }
 
+    /// Whether every thread that waited for a retired batch has let go of its fence.
+    pub fn can_be_reset(&mut self) -> bool {
+        Arc::get_mut(&mut self.fence).is_some()
+    }
+
     /// Makes a new or retired batch ready for [`Batch::begin`].
     pub fn reset(&mut self) -> Result<()> {
-        match Arc::get_mut(&mut self.fence) {
-            Some(fence) => fence.reset()?,
-            None => self.fence = Arc::new(Fence::new(&self.gpu)?),
-        }
+        Arc::get_mut(&mut self.fence).expect("the batch can be reset").reset()?;
         // SAFETY: The device has finished with the command buffer and its descriptor sets.
         unsafe {
             self.gpu.raw.reset_command_pool(self.command_pool, Default::default())?;

@@ -5,10 +5,11 @@
 //! been recorded. One that cannot, because it waits for a user event, for another device or for the
 //! host's part of a transfer, stays in its queue's [`Backlog`].
 //!
-//! Whichever thread holds the lock moves things along. A thread that waits for an event does so
-//! itself, which saves a wake-up, and the [`Worker`] does it for work that nobody waits for.
+//! Whichever thread holds the lock moves things along. Threads that enqueue or wait do so
+//! themselves, which saves wake-ups, and the [`Worker`] does it once they have stopped.
 
 mod action;
+mod backlog;
 mod batch;
 pub(crate) mod clock;
 mod dispatch;
@@ -21,22 +22,26 @@ mod stream;
 mod task;
 mod timer;
 mod wait;
+mod worker;
 
 use std::collections::VecDeque;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
-use std::thread::{self, JoinHandle, Thread};
+use std::thread::Thread;
 use std::time::Instant;
 
 use parking_lot::{Mutex, MutexGuard};
 
+use self::backlog::Backlog;
+use self::clock::now_ns;
 use self::event_pool::EventPool;
 use self::stream::Stream;
 use self::task::Task;
 pub(crate) use self::timer::Timer;
 use self::wait::{block_on, poll};
+pub(crate) use self::worker::Worker;
 use crate::command::Operation;
-use crate::vulkan::{Fence, Gpu};
+use crate::vulkan::Fence;
 use crate::{Error, Event, QueueOptions, Result};
 
 /// The number of a batch. Zero comes before all of them.
@@ -72,33 +77,6 @@ impl QueueState {
 
     fn set_last_batch(&self, serial: Serial) {
         self.last_batch.store(serial, Ordering::Relaxed);
-    }
-}
-
-/// The commands of one queue that are not in the stream yet, oldest first.
-struct Backlog {
-    queue: Arc<QueueState>,
-    tasks: VecDeque<Task>,
-    /// How many of the tasks hold back all later ones.
-    barriers: usize,
-}
-
-impl Backlog {
-    /// Moves what it can into the stream, and says whether anything moved.
-    fn advance(&mut self, stream: &mut Stream, worker: &Thread) -> bool {
-        let before = self.tasks.len();
-        let mut index = 0;
-        while let Some(task) = self.tasks.get_mut(index) {
-            if (index == 0 || !task.follows_all) && task.advance(stream, &self.queue, worker) {
-                self.barriers -= usize::from(task.precedes_all);
-                self.tasks.remove(index);
-            } else if task.precedes_all || stream.is_saturated() {
-                break;
-            } else {
-                index += 1;
-            }
-        }
-        self.tasks.len() < before
     }
 }
 
@@ -144,6 +122,8 @@ impl State {
 pub(crate) struct Scheduler {
     state: Mutex<State>,
     worker: OnceLock<Thread>,
+    /// When a thread other than the worker last moved things along.
+    attended_ns: AtomicU64,
 }
 
 impl Scheduler {
@@ -159,8 +139,9 @@ impl Scheduler {
     ) -> Result<Event> {
         waits.iter().filter(|wait| !wait.belongs_to(self)).for_each(Event::flush);
         let mut guard = self.state.lock();
-        let fences_before = self.make_room(&mut guard, queue);
+        self.make_room(&mut guard, queue);
         let state = &mut *guard;
+        let submitted_before = state.stream.last_submitted();
         let event = state.events.take(self, Task::is_profiled(&operation, queue));
         let mut task = Task::new(operation, event.clone(), waits, queue);
 
@@ -175,16 +156,18 @@ impl Scheduler {
             state.backlogs[index].barriers += usize::from(task.precedes_all);
             state.backlogs[index].tasks.push_back(task);
         }
-        state.stream.submit_if_due();
+        if state.stream.has_worthwhile_batch() {
+            self.attend(state);
+        }
         // A first task in a backlog is likely to be waited for next, which needs no worker.
-        if backlog.is_some() || state.stream.fences().count() > fences_before {
+        if backlog.is_some() || state.stream.last_submitted() > submitted_before {
             self.worker().unpark();
         }
         Ok(event)
     }
 
-    /// Waits while the device is far behind, and returns the number of batches in flight.
-    fn make_room(&self, state: &mut MutexGuard<State>, queue: &Arc<QueueState>) -> usize {
+    /// Waits while the device is far behind.
+    fn make_room(&self, state: &mut MutexGuard<State>, queue: &Arc<QueueState>) {
         let is_far_behind = |state: &State| {
             let tasks = state.backlog(queue).map_or(0, |index| state.backlogs[index].tasks.len());
             state.stream.is_saturated() || tasks > MAX_BACKLOG
@@ -193,10 +176,9 @@ impl Scheduler {
             && let Some(fence) = state.oldest_fence()
         {
             MutexGuard::unlocked(state, || block_on(fence));
-            state.advance(self.worker());
+            self.attend(state);
             self.worker().unpark();
         }
-        state.stream.fences().count()
     }
 
     /// Submits what has been recorded, and leaves the rest to the worker.
@@ -216,13 +198,16 @@ impl Scheduler {
     /// Moves things along until `event` has settled, or only the worker can do more.
     pub fn drive_until(&self, event: &Event) {
         let mut state = self.state.lock();
-        let start = Instant::now();
+        let mut progress = (Instant::now(), state.stream.last_retired());
         self.push_towards(&mut state, event);
         while event.outcome().is_none()
             && let Some(fence) = state.oldest_fence()
         {
             state.stream.prepare_next_batch();
-            MutexGuard::unlocked(&mut state, || poll(fence, start));
+            if progress.1 != state.stream.last_retired() {
+                progress = (Instant::now(), state.stream.last_retired());
+            }
+            MutexGuard::unlocked(&mut state, || poll(fence, progress.0));
             self.push_towards(&mut state, event);
         }
         self.hand_over(&state);
@@ -232,7 +217,13 @@ impl Scheduler {
         if event.batch().is_some_and(|serial| !state.stream.has_submitted(serial)) {
             state.stream.submit();
         }
+        self.attend(state);
+    }
+
+    /// Does the worker's job, which keeps that away from the lock for a while.
+    fn attend(&self, state: &mut State) {
         state.advance(self.worker());
+        self.attended_ns.store(now_ns(), Ordering::Relaxed);
     }
 
     fn hand_over(&self, state: &State) {
@@ -241,72 +232,10 @@ impl Scheduler {
         }
     }
 
-    fn work(&self) {
-        let mut state = self.state.lock();
-        loop {
-            state.advance(self.worker());
-            if state.is_closing {
-                state.stream.submit();
-            }
-            match state.oldest_fence() {
-                Some(fence) => MutexGuard::unlocked(&mut state, || block_on(fence)),
-                None if state.is_closing => break,
-                None => MutexGuard::unlocked(&mut state, thread::park),
-            }
-        }
-        for task in state.backlogs.drain(..).flat_map(|backlog| backlog.tasks) {
-            task.event.settle(Err(Error::Abandoned));
-        }
-    }
-
     /// Stops the device for an exit, unless another thread keeps it locked until the deadline.
     fn stop(&self, deadline: Instant) {
         if let Some(mut state) = self.state.try_lock_until(deadline) {
             state.stream.fail(Error::Exiting);
-        }
-    }
-}
-
-/// A device's scheduler with its thread. Dropping it finishes the work that can be finished.
-pub(crate) struct Worker {
-    scheduler: Arc<Scheduler>,
-    thread: Option<JoinHandle<()>>,
-}
-
-impl Worker {
-    pub fn start(gpu: &Arc<Gpu>) -> Result<Worker> {
-        let state = State {
-            stream: Stream::new(gpu),
-            backlogs: Vec::new(),
-            events: EventPool::default(),
-            is_closing: false,
-        };
-        let scheduler = Arc::new(Scheduler { state: Mutex::new(state), worker: OnceLock::new() });
-        let shared = scheduler.clone();
-        let thread = thread::Builder::new()
-            .name("oclc worker".into())
-            .spawn(move || shared.work())
-            .map_err(|_| Error::OutOfHostMemory)?;
-        scheduler.worker.get_or_init(|| thread.thread().clone());
-        exit::watch(&scheduler);
-        Ok(Worker { scheduler, thread: Some(thread) })
-    }
-
-    pub fn scheduler(&self) -> &Arc<Scheduler> {
-        &self.scheduler
-    }
-}
-
-impl Drop for Worker {
-    fn drop(&mut self) {
-        if exit::has_begun() {
-            return;
-        }
-        self.scheduler.state.lock().is_closing = true;
-        self.scheduler.worker().unpark();
-        if let Some(thread) = self.thread.take() {
-            // A panic of the worker has been reported already.
-            let _ = thread.join();
         }
     }
 }

@@ -34,6 +34,10 @@ impl Scratch {
         self.capacity_bytes - self.used_bytes
     }
 
+    pub fn is_used(&self) -> bool {
+        self.used_bytes > 0
+    }
+
     pub fn take(&mut self, gpu: &Arc<Gpu>, size_bytes: u64) -> Result<Piece> {
         assert!(size_bytes <= self.room_bytes(), "a batch that is not full has room for a step");
         let memory = match &self.memory {

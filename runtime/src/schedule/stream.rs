@@ -56,8 +56,16 @@ impl Stream {
         serial <= self.retired
     }
 
+    pub fn last_retired(&self) -> Serial {
+        self.retired
+    }
+
+    pub fn last_submitted(&self) -> Serial {
+        self.retired + self.in_flight.len() as u64
+    }
+
     pub fn has_submitted(&self, serial: Serial) -> bool {
-        serial <= self.retired + self.in_flight.len() as u64
+        serial <= self.last_submitted()
     }
 
     pub fn is_saturated(&self) -> bool {
@@ -69,7 +77,7 @@ impl Stream {
         self.in_flight.len() >= ENOUGH_STAGED
     }
 
-    pub fn is_hungry(&self) -> bool {
+    fn is_hungry(&self) -> bool {
         self.in_flight.len() < ENOUGH_IN_FLIGHT
     }
 
@@ -96,8 +104,7 @@ impl Stream {
             Some(batch) => batch,
             None => {
                 let mut batch = self.take_ready_batch()?;
-                let running = self.in_flight.len() as u64;
-                batch.begin(self.retired + running + 1, running > 0);
+                batch.begin(self.last_submitted() + 1, !self.in_flight.is_empty());
                 batch
             }
         };
@@ -108,7 +115,10 @@ impl Stream {
         if let Some(batch) = self.ready.take() {
             return Ok(batch);
         }
-        let mut batch = self.spare.pop().map_or_else(|| Batch::new(&self.gpu), Ok)?;
+        // Making a fence can take as long as a hundred launches, so batches keep theirs.
+        let spare = self.spare.iter_mut().rposition(Batch::can_be_reset);
+        let mut batch =
+            spare.map_or_else(|| Batch::new(&self.gpu), |i| Ok(self.spare.remove(i)))?;
         batch.reset()?;
         Ok(batch)
     }
@@ -132,10 +142,16 @@ impl Stream {
         }
     }
 
+    /// Whether the open batch has enough to do to be submitted without a flush.
+    pub fn has_worthwhile_batch(&self) -> bool {
+        let is_busy = !self.in_flight.is_empty();
+        self.open.as_ref().is_some_and(|batch| batch.is_full() || batch.is_worthwhile(is_busy))
+    }
+
     /// Submits the open batch if it is full, or if the device could use it.
     pub fn submit_if_due(&mut self) {
-        let is_due = |batch: &Batch| batch.is_full() || (batch.is_worthwhile() && self.is_hungry());
-        if self.open.as_ref().is_some_and(is_due) {
+        let is_full = self.open.as_ref().is_some_and(Batch::is_full);
+        if is_full || (self.has_worthwhile_batch() && self.is_hungry()) {
             self.submit();
         }
     }

@@ -4,12 +4,14 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use parking_lot::MutexGuard;
+
 use super::exit;
 use crate::DeviceKind;
 use crate::vulkan::Fence;
 
 /// How long a thread blocks on a fence before it looks for other progress.
-const BLOCK_TIME: Duration = Duration::from_millis(10);
+const BLOCK_TIME: Duration = Duration::from_millis(2);
 
 /// Waking from a block takes tens of microseconds, which after this long no longer shows.
 const GPU_POLL_TIME: Duration = Duration::from_millis(4);
@@ -19,13 +21,18 @@ const CPU_POLL_TIME: Duration = Duration::from_micros(200);
 /// For this long, a thread does not even offer its core to others.
 const GPU_SPIN_TIME: Duration = Duration::from_micros(50);
 
+/// Returns when the fence is signalled, or after a short time.
 pub(super) fn block_on(fence: Arc<Fence>) {
-    if !exit::has_begun() {
-        fence.wait(BLOCK_TIME);
+    // NVIDIA's driver wakes only one of the threads that block on a fence, so they take turns.
+    if let Some(turn) = fence.gpu.blocker.try_lock_for(BLOCK_TIME) {
+        if !exit::has_begun() {
+            fence.wait(BLOCK_TIME);
+        }
+        MutexGuard::unlock_fair(turn);
     }
 }
 
-/// Stays awake for the first part of a wait that began at `start`.
+/// Stays awake for the first part of a wait that has seen no progress since `start`.
 pub(super) fn poll(fence: Arc<Fence>, start: Instant) {
     let (spin_time, poll_time) = match fence.gpu.info.kind {
         DeviceKind::Cpu => (Duration::ZERO, CPU_POLL_TIME),

@@ -90,7 +90,10 @@ impl Tiers {
         request: &Request,
         items: u64,
     ) -> Result<Choice> {
-        let family = self.families.entry(request.key.clone()).or_default();
+        let family = match self.families.get_mut(request.key) {
+            Some(family) => family,
+            None => self.families.entry(request.key.clone()).or_default(),
+        };
         let least_items = match request.kernel.device().info().kind {
             DeviceKind::Cpu => LEAST_CPU_GUESS_ITEMS,
             _ => LEAST_GPU_GUESS_ITEMS,

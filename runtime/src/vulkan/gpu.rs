@@ -23,6 +23,8 @@ pub(crate) struct Gpu {
     pub queue: vk::Queue,
     pub queue_family: u32,
     pub timestamp_bits: u32,
+    /// Held by the one thread that may block on a fence.
+    pub blocker: Mutex<()>,
     pub push_descriptor: khr::push_descriptor::Device,
     /// Zero if `push_descriptor` must not be called.
     pub max_push_descriptors: u32,
@@ -57,6 +59,7 @@ impl Gpu {
             unified_memory_types: physical.unified_memory_types,
             buffer_address: khr::buffer_device_address::Device::new(instance, &raw),
             allocator: ManuallyDrop::new(Mutex::new(allocator)),
+            blocker: Mutex::default(),
             bases: Mutex::default(),
             instance: physical.instance.clone(),
             raw,

@@ -75,9 +75,16 @@ impl PhysicalDevice {
         {
             return None;
         }
+        // A queue without graphics answers sooner, and a long kernel there holds up no desktop.
         let (queue_family, family) = (0..)
             .zip(families)
-            .find(|(_, family)| family.queue_flags.contains(vk::QueueFlags::COMPUTE))?;
+            .filter(|(_, family)| family.queue_flags.contains(vk::QueueFlags::COMPUTE))
+            .min_by_key(|(_, family)| {
+                (
+                    family.timestamp_valid_bits == 0,
+                    family.queue_flags.contains(vk::QueueFlags::GRAPHICS),
+                )
+            })?;
         let more = MoreProperties::query(raw, handle, &extensions);
 
         let kind = match core.device_type {
