@@ -208,8 +208,9 @@ def polynomials() -> list[Polynomial]:
 
 def define(name: str, for_float: Real, for_double: Real) -> str:
     """A macro with a value for each type."""
-    choice = f"sizeof(T) == 4 ? {FLOAT.literal(for_float)} : {DOUBLE.literal(for_double)}"
-    return f"#define {name} ((T)({choice}))"
+    literals = [FLOAT.literal(for_float), DOUBLE.literal(for_double)]
+    entries = [f"({text})" if text.startswith("-") else text for text in literals]
+    return f"#define {name} BY_SIZE({', '.join(entries)})"
 
 
 def parts(names: list[str], value: Real) -> list[str]:

@@ -1,19 +1,19 @@
 // Facts about the element type of a template.
 
-#define T_BITS ((int)sizeof(T) * 8)
+#define T_BITS BY_SIZE(8, 16, 32, 64)
 
 // For integer types.
 #define T_IS_SIGNED ((T)-1 < 0)
 #define T_MIN ((T)(T_IS_SIGNED ? SIGN_BIT : 0))
 #define T_MAX ((T)~T_MIN)
 
-#define SIGN_BIT ((U)((U)1 << (T_BITS - 1)))
+#define SIGN_BIT BY_SIZE(((U)0x80), ((U)0x8000), 0x80000000u, 0x8000000000000000ul)
 
 // For floating-point types. The mantissa's width does not count the implicit bit.
-#define MANTISSA_BITS (sizeof(T) == 2 ? 10 : sizeof(T) == 4 ? 23 : 52)
-#define EXPONENT_BIAS (sizeof(T) == 2 ? 15 : sizeof(T) == 4 ? 127 : 1023)
-#define MIN_NORMAL_BITS ((U)((U)1 << MANTISSA_BITS))
-#define INFINITY_BITS ((U)(SIGN_BIT - MIN_NORMAL_BITS))
+#define MANTISSA_BITS BY_SIZE(10, 23, 52)
+#define EXPONENT_BIAS BY_SIZE(15, 127, 1023)
+#define MIN_NORMAL_BITS BY_SIZE(((U)0x0400), 0x00800000u, 0x0010000000000000ul)
+#define INFINITY_BITS BY_SIZE(((U)0x7c00), 0x7f800000u, 0x7ff0000000000000ul)
 
 // The same for the result type of a conversion.
 #define R_BITS ((int)sizeof(R) * 8)

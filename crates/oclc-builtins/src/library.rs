@@ -209,11 +209,21 @@ impl Instance {
             _ => match (self.bindings.variables().number(word), LibraryName::find(word)) {
                 (Some(ty), _) => show(&ty),
                 (_, Some(name)) if name.kind() == ItemKind::Macro => {
-                    self.substitute(name.first().text, options, out);
+                    self.substitute(self.macro_body(name.first().text), options, out);
                 }
                 _ => show(&word),
             },
         }
+    }
+
+    /// Chooses from `BY_SIZE(...)`, whose entries are for sizes of `T` that double up to 8 bytes.
+    fn macro_body(self, text: &'static str) -> &'static str {
+        let Some(list) = text.strip_prefix("BY_SIZE(").and_then(|rest| rest.strip_suffix(')'))
+        else {
+            return text;
+        };
+        let halvings = (8 / self.bindings.element.size_bytes()).ilog2() as usize;
+        list.rsplit(", ").take(halvings + 1).last().expect("splitting gives at least one piece")
     }
 }
 
@@ -245,7 +255,7 @@ mod tests {
     fn replaces_words_and_macros() {
         let upsample = source("upsample", Bindings::of(ScalarType::Short));
         let expected = "int upsample_of_short(short high, ushort low) \
-                        { return ((int)high << ((int)sizeof(short) * 8)) | low; }\n";
+                        { return ((int)high << 16) | low; }\n";
         assert_eq!(upsample, expected);
         let signbit = source("signbit", Bindings::of(ScalarType::Double));
         assert_eq!(signbit, "int signbit_of_double(double x) { return as_long(x) < 0; }\n");

@@ -1,7 +1,6 @@
 //! Learns by experiment what Vulkan does not say about a device.
 
 mod arithmetic;
-mod cache;
 mod shaders;
 
 use std::sync::Arc;
@@ -18,7 +17,10 @@ use crate::launch::Launch;
 use crate::log::log;
 use crate::module::Module;
 use crate::vulkan::{Pipeline, Specialization};
-use crate::{Command, Device, Element, NdRange, Result, args};
+use crate::{Command, Device, Element, NdRange, Result, args, disk_cache};
+
+/// Raised whenever the probes change.
+const VERSION: u32 = 1;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Behaviour {
@@ -28,14 +30,14 @@ pub(crate) struct Behaviour {
 
 /// The device's behaviour, from the cache or else from running the probes.
 pub(crate) fn behaviour(device: &Device) -> Result<Behaviour> {
-    let cache = cache::Cache::for_device(device.info());
-    if let Some(behaviour) = cache.read() {
+    let entry = disk_cache::Entry::new("behaviour", device.info(), &[&VERSION.to_le_bytes()]);
+    if let Some(behaviour) = entry.read().and_then(|json| serde_json::from_slice(&json).ok()) {
         return Ok(behaviour);
     }
     let behaviour =
         Behaviour { features: arithmetic::features(device)?, caps_loops: caps_loops(device)? };
     log!("probed {behaviour:?}");
-    cache.write(&behaviour);
+    entry.write(&serde_json::to_vec(&behaviour).expect("names and flags are valid JSON"));
     Ok(behaviour)
 }
 

@@ -1,18 +1,18 @@
 // Signs, exponents and neighbours. These functions are exact, and those that could meet a
 // subnormal number work on its bits, because some devices flush it in arithmetic.
 
-#define IS_FLOAT (sizeof(T) == 4)
-#define IS_RELAXED (__FAST_RELAXED_MATH && IS_FLOAT)
-#define ONE_BITS ((U)((U)EXPONENT_BIAS << MANTISSA_BITS))
-#define T_EPSILON ((T)(sizeof(T) == 2 ? 0x1p-10f : IS_FLOAT ? 0x1p-23f : 0x1p-52f))
-#define MIN_NORMAL ((T)(IS_FLOAT ? 0x1p-126 : 0x1p-1022))
+#define IS_FLOAT BY_SIZE(0, 1, 0)
+#define IS_RELAXED BY_SIZE(0, __FAST_RELAXED_MATH, 0)
+#define ONE_BITS BY_SIZE(0x3f800000u, 0x3ff0000000000000ul)
+#define T_EPSILON BY_SIZE(((T)0x1p-10f), 0x1p-23f, 0x1p-52)
+#define MIN_NORMAL BY_SIZE(0x1p-126f, 0x1p-1022)
 
 // Adding this rounds a small number to an integer, and leaves that in the sum's low bits.
-#define ROUNDER ((T)(IS_FLOAT ? 0x1.8p23f : 0x1.8p52f))
+#define ROUNDER BY_SIZE(0x1.8p23f, 0x1.8p52)
 
 // A GPU's integers have 32 bits, so common paths look only at the word with the exponent.
-#define LOW_WORD_BITS (IS_FLOAT ? 0 : 32)
-#define EXPONENT_SHIFT (IS_FLOAT ? 23 : 20)
+#define LOW_WORD_BITS BY_SIZE(0, 32)
+#define EXPONENT_SHIFT BY_SIZE(23, 20)
 
 #pragma for float double
 uint __high_word(T x) { return as_U(x) >> LOW_WORD_BITS; }

@@ -1,26 +1,26 @@
 // Written by coefficients/generate.py. Change that script, not this file.
 
-#define LN2 ((T)(sizeof(T) == 4 ? 0x1.62e43p-1f : 0x1.62e42fefa39efp-1))
-#define LN10 ((T)(sizeof(T) == 4 ? 0x1.26bb1cp+1f : 0x1.26bb1bbb55516p+1))
-#define LOG2_E ((T)(sizeof(T) == 4 ? 0x1.715476p+0f : 0x1.71547652b82fep+0))
-#define LOG2_10 ((T)(sizeof(T) == 4 ? 0x1.a934fp+1f : 0x1.a934f0979a371p+1))
-#define LOG10_E ((T)(sizeof(T) == 4 ? 0x1.bcb7b2p-2f : 0x1.bcb7b1526e50ep-2))
-#define SQRT_HALF ((T)(sizeof(T) == 4 ? 0x1.6a09e6p-1f : 0x1.6a09e667f3bcdp-1))
-#define ONE_OVER_PI ((T)(sizeof(T) == 4 ? 0x1.45f306p-2f : 0x1.45f306dc9c883p-2))
-#define LOG_SQRT_TWO_PI ((T)(sizeof(T) == 4 ? 0x1.d67f1cp-1f : 0x1.d67f1c864beb5p-1))
+#define LN2 BY_SIZE(0x1.62e43p-1f, 0x1.62e42fefa39efp-1)
+#define LN10 BY_SIZE(0x1.26bb1cp+1f, 0x1.26bb1bbb55516p+1)
+#define LOG2_E BY_SIZE(0x1.715476p+0f, 0x1.71547652b82fep+0)
+#define LOG2_10 BY_SIZE(0x1.a934fp+1f, 0x1.a934f0979a371p+1)
+#define LOG10_E BY_SIZE(0x1.bcb7b2p-2f, 0x1.bcb7b1526e50ep-2)
+#define SQRT_HALF BY_SIZE(0x1.6a09e6p-1f, 0x1.6a09e667f3bcdp-1)
+#define ONE_OVER_PI BY_SIZE(0x1.45f306p-2f, 0x1.45f306dc9c883p-2)
+#define LOG_SQRT_TWO_PI BY_SIZE(0x1.d67f1cp-1f, 0x1.d67f1c864beb5p-1)
 
 // A constant's rounding, followed by the roundings of what is left.
-#define HALF_PI ((T)(sizeof(T) == 4 ? 0x1.921fb6p+0f : 0x1.921fb54442d18p+0))
-#define HALF_PI_LOW ((T)(sizeof(T) == 4 ? -0x1.777a5cp-25f : 0x1.1a62633145c07p-54))
-#define HALF_PI_LOWEST ((T)(sizeof(T) == 4 ? -0x1.ee59dap-50f : -0x1.f1976b7ed8fbcp-110))
-#define TWELFTH ((T)(sizeof(T) == 4 ? 0x1.555556p-4f : 0x1.5555555555555p-4))
-#define TWELFTH_LOW ((T)(sizeof(T) == 4 ? -0x1.555556p-29f : 0x1.5555555555555p-58))
+#define HALF_PI BY_SIZE(0x1.921fb6p+0f, 0x1.921fb54442d18p+0)
+#define HALF_PI_LOW BY_SIZE((-0x1.777a5cp-25f), 0x1.1a62633145c07p-54)
+#define HALF_PI_LOWEST BY_SIZE((-0x1.ee59dap-50f), (-0x1.f1976b7ed8fbcp-110))
+#define TWELFTH BY_SIZE(0x1.555556p-4f, 0x1.5555555555555p-4)
+#define TWELFTH_LOW BY_SIZE((-0x1.555556p-29f), 0x1.5555555555555p-58)
 
 // A head is so short that its product with an exponent is exact. Tails are positive.
-#define LN2_HEAD ((T)(sizeof(T) == 4 ? 0x1.62e4p-1f : 0x1.62e42fefa38p-1))
-#define LN2_TAIL ((T)(sizeof(T) == 4 ? 0x1.7f7d1cp-20f : 0x1.ef35793c7673p-45))
-#define LOG10_2_HEAD ((T)(sizeof(T) == 4 ? 0x1.344p-2f : 0x1.34413509f78p-2))
-#define LOG10_2_TAIL ((T)(sizeof(T) == 4 ? 0x1.3509f8p-18f : 0x1.fef311f12b358p-46))
+#define LN2_HEAD BY_SIZE(0x1.62e4p-1f, 0x1.62e42fefa38p-1)
+#define LN2_TAIL BY_SIZE(0x1.7f7d1cp-20f, 0x1.ef35793c7673p-45)
+#define LOG10_2_HEAD BY_SIZE(0x1.344p-2f, 0x1.34413509f78p-2)
+#define LOG10_2_TAIL BY_SIZE(0x1.3509f8p-18f, 0x1.fef311f12b358p-46)
 
 // 2 / pi in fixed point. The first word is the integer part.
 #pragma for float

@@ -4,7 +4,7 @@
 // in r. Vulkan's own exp2 may be off by 3 + 2 |x| ULP, which is over OpenCL's limit for any x, so
 // it serves only where a probe has found it better. Then k need not be an integer.
 
-#define HAS_ACCURATE_EXP2 (IS_FLOAT && __has_feature_accurate_exp2() && HAS_FUSED_FMA)
+#define HAS_ACCURATE_EXP2 BY_SIZE((__has_feature_accurate_exp2() && HAS_FUSED_FMA), 0)
 
 // Unlike `clamp`, this keeps a NaN.
 #pragma for float double

@@ -2,7 +2,7 @@
 //
 // A "wide" number is a T2 that stands for the sum of its lanes, the second much the smaller.
 
-#define HAS_FUSED_FMA (IS_FLOAT ? __has_feature_fused_fma32() : __has_feature_fused_fma64())
+#define HAS_FUSED_FMA BY_SIZE(__has_feature_fused_fma32(), __has_feature_fused_fma64())
 
 // x rounded to half of its bits. What is left fits in half of the bits too.
 #pragma for float double

@@ -53,12 +53,13 @@ T pow(T x, T y) {
     if ((as_I(x) >= 0) & (result == result))
         return result;
 
-    y = __unflushable(y);
-    if (x == 1 || y == 0 || (x == -1 && fabs(y) == INFINITY))
-        return 1;
-    if (trunc(y) != y)
-        return __is_ordinary(x) ? NAN : result;
-    return trunc(0.5f * y) != 0.5f * y ? -result : result;
+    // Infinity counts as an even integer.
+    T power = __unflushable(y);
+    bool whole = trunc(power) == power, even = 2 * trunc(0.5f * power) == power;
+    bool one = (x == 1) | (power == 0) | ((x == -1) & even);
+    T signed_result = whole & !even ? -result : result;
+    T real_result = whole | !__is_ordinary(x) ? signed_result : NAN;
+    return one ? 1 : real_result;
 }
 
 // |x|^y for a wide y, with the sign of x if n is odd.

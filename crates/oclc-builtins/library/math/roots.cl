@@ -3,7 +3,7 @@
 // Vulkan bounds a float quotient by 2.5 ULP and a reciprocal square root by 2 ULP, as OpenCL does.
 // Its square root may be off by the sum of the two, and doubles need be no better than floats.
 
-#define HAS_EXACT_DIVIDE_SQRT (sizeof(T) == 8 && __has_feature_exact_divide_sqrt64())
+#define HAS_EXACT_DIVIDE_SQRT __has_feature_exact_divide_sqrt64()
 
 // The next three functions take a divisor well inside the range of floats.
 

@@ -30,7 +30,7 @@ T fract(T x, SPACE T *whole) {
 }
 
 // So few bits of a quotient that `__rough_reciprocal` estimates them to within a quarter.
-#define QUOTIENT_BITS (IS_FLOAT ? 18 : 36)
+#define QUOTIENT_BITS BY_SIZE(18, 36)
 
 // One exact step of a long division. Returns `rest` less a near multiple of the divisor, and adds
 // that multiple to `digits`, of which only the low 8 bits count.

@@ -22,7 +22,7 @@ T erfc(T x) {
 
 // From here on, gamma comes from Stirling's formula and its reflection. The products below it
 // give every factorial that the type can hold exactly.
-#define STIRLING_START (IS_FLOAT ? 16 : 24)
+#define STIRLING_START BY_SIZE(16, 24)
 
 // The product of first, first + 1 and so on, while they are under `end`.
 #pragma for float double

@@ -6,11 +6,10 @@
 // are kept short, because a driver copies them to every operator.
 
 #define MAY_FLUSH_DOUBLES (__DENORMS_ARE_ZERO || __FAST_RELAXED_MATH)
-#define NEEDS_SOFT_SUBNORMALS \
-    (sizeof(T) == 8 && !MAY_FLUSH_DOUBLES && !__has_feature_keeps_denormals64())
+#define NEEDS_SOFT_SUBNORMALS BY_SIZE(0, (!MAY_FLUSH_DOUBLES && !__has_feature_keeps_denormals64()))
 
 // Beside a larger double, every subnormal one is far below the last bit of an exact product.
-#define TINY ((T)0x1p-900)
+#define TINY BY_SIZE(0, 0x1p-900)
 
 // x divided by the least normal number.
 #pragma for float double

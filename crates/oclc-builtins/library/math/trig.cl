@@ -4,13 +4,14 @@
 // between the polynomials for sin(r) and cos(r). Only the count's last two bits matter.
 
 // Up to here, three parts of pi / 2 give every bit of r.
-#define MODERATE_ANGLE (IS_FLOAT ? 0x1p16f : 0x1p30f)
+#define MODERATE_ANGLE BY_SIZE(0x1p16f, 0x1p30)
 
-// A word of 2 / pi that starts at any bit of the table.
+#define WORD_UNIT BY_SIZE(0x1p-32f, 0x1p-64)
+
+// The word that starts `shift` bits into a pair of words.
 #pragma for float double
-U __two_over_pi_bits(uint position) {
-    uint index = position / T_BITS, shift = position % T_BITS;
-    return __two_over_pi[index] << shift | __two_over_pi[index + 1] >> 1 >> (T_BITS - 1 - shift);
+U __word_across(U upper, U lower, uint shift) {
+    return upper << shift | lower >> 1 >> (T_BITS - 1 - shift);
 }
 
 // Payne and Hanek's reduction, which gives r and the quarter turns. It multiplies the significand
@@ -20,9 +21,11 @@ __attribute__((noinline)) T2 __reduce_large_angle(T x) {
     U bits = as_U(x) & ~SIGN_BIT;
     U significand = (bits & (MIN_NORMAL_BITS - 1)) | MIN_NORMAL_BITS;
     uint position = (uint)(bits >> MANTISSA_BITS) + (T_BITS - 2 - EXPONENT_BIAS - MANTISSA_BITS);
-    U first = __two_over_pi_bits(position);
-    U second = __two_over_pi_bits(position + T_BITS);
-    U third = __two_over_pi_bits(position + 2 * T_BITS);
+    constant U *words = __two_over_pi + position / T_BITS;
+    uint shift = position % T_BITS;
+    U first = __word_across(words[0], words[1], shift);
+    U second = __word_across(words[1], words[2], shift);
+    U third = __word_across(words[2], words[3], shift);
 
     // The top two bits of `high` count quarter turns.
     U carried = mul_hi(significand, third);
@@ -34,10 +37,10 @@ __attribute__((noinline)) T2 __reduce_large_angle(T x) {
     int quarters = (high + (SIGN_BIT >> 2)) >> (T_BITS - 2);
     I fraction = (I)(high << 2) >> 2;
     T head = (T)fraction;
-    T tail = mad((T)(I)low, __power_of_two(-T_BITS), (T)(fraction - (I)head));
-    T r = __fused_mad(head, HALF_PI, mad(head, HALF_PI_LOW, tail * HALF_PI));
-    r = bits >= INFINITY_BITS ? NAN : r * __power_of_two(2 - T_BITS);
-    return x < 0 ? (T2)(-r, -quarters) : (T2)(r, quarters);
+    T tail = mad((T)(I)low, WORD_UNIT, (T)(fraction - (I)head));
+    T r = mad(head, HALF_PI, mad(head, HALF_PI_LOW, tail * HALF_PI));
+    T sign = x < 0 ? -1 : 1;
+    return (T2)(bits < INFINITY_BITS ? r * (4 * WORD_UNIT) : NAN, quarters) * sign;
 }
 
 // Cody and Waite's reduction, for all but large angles.

@@ -214,6 +214,13 @@ impl Lowering<'_> {
         let odd = b.binary_constant(Op::And, sticky, !DROPPED);
         let odd = b.reinterpret(odd, ir::Type::F64);
         let float = b.emit(Op::FConvert, ir::Type::F32, &[odd]);
+
+        // Doubling what overflows anyway changes no result. It keeps lavapipe from merging the two
+        // conversions into its own, which gives NaN beyond the range of floats.
+        let (magnitude, limit) = (b.unary(Op::FAbs, float), b.float(ir::Type::F32, 65536.0));
+        let (fits, doubled) =
+            (b.binary(Op::FLt, magnitude, limit), b.binary(Op::FAdd, float, float));
+        let float = b.select(fits, float, doubled);
         b.emit(Op::FConvert, ir::Type::F16, &[float])
     }
 
