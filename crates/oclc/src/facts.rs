@@ -1,7 +1,7 @@
 //! Options that promise something about every launch of a module.
 
 use oclc_interface::{
-    DeviceShape, LaunchFacts, NARROW_ID_LIMIT, ParameterKind, ScheduleRequest, Signature,
+    DataType, DeviceShape, LaunchFacts, NARROW_ID_LIMIT, ParameterKind, ScheduleRequest, Signature,
 };
 
 use crate::failure::Failure;
@@ -84,16 +84,19 @@ fn parse_argument(text: &str, kernel: &Signature) -> Result<(u32, u64), Failure>
         text.split_once('=').ok_or_else(|| failure("expected NAME=VALUE".into()))?;
     let index = find_parameter(kernel, name)?;
     let parameter = &kernel.parameters[index];
-    let bits =
-        match parameter.kind {
-            ParameterKind::Sampler => images::parse_sampler(value).map(|s| s.bits().into()),
-            ParameterKind::Image => images::parse_format(value).map(|format| format.bits().into()),
-            _ if oclc_runtime::is_integer(parameter) => values::parse(value, parameter.data)
-                .and_then(|bytes| match bytes.len() == parameter.data.size_bytes as usize {
-                    true => Ok(bytes.iter().rfold(0, |bits, &byte| bits << 8 | u64::from(byte))),
-                    false => Err("expected one value".into()),
-                }),
-            _ => Err("only an integer, a sampler or an image's format can be known".into()),
-        };
+    let bits = match parameter.kind {
+        ParameterKind::Sampler => images::parse_sampler(value).map(|s| s.bits().into()),
+        ParameterKind::Image => images::parse_format(value).map(|format| format.bits().into()),
+        _ if oclc_runtime::is_integer(parameter) => parse_bits(value, parameter.data),
+        _ => Err("only an integer, a sampler or an image's format can be known".into()),
+    };
     Ok((index as u32, bits.map_err(failure)?))
+}
+
+fn parse_bits(text: &str, data: DataType) -> Result<u64, String> {
+    let bytes = values::parse(text, data)?;
+    if bytes.len() != data.size_bytes as usize {
+        return Err("expected one value".into());
+    }
+    Ok(bytes.iter().rfold(0, |bits, &byte| bits << 8 | u64::from(byte)))
 }

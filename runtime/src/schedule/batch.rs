@@ -25,11 +25,10 @@ const ARGUMENT_BYTES: u64 = 2 * MAX_BLOCK_BYTES as u64;
 const STEP_ARGUMENT_BYTES: u64 = MAX_BLOCK_BYTES as u64 + 1024;
 const POOL_DESCRIPTORS: u32 = 4 * MAX_DESCRIPTORS;
 
-/// An idle device is given a batch that has this much to do, without waiting for a flush.
-const WORTHWHILE_STEPS: u32 = 16;
+/// An idle device is given a batch with so many steps or work-items, without waiting for a flush.
+const WORTHWHILE_WHEN_IDLE: (u32, u64) = (16, 1 << 20);
 /// A busy one gets larger batches, since a submission takes as long as recording several steps.
-const WORTHWHILE_STEPS_WHEN_BUSY: u32 = 64;
-const WORTHWHILE_WORK_ITEMS: u64 = 1 << 20;
+const WORTHWHILE_WHEN_BUSY: (u32, u64) = (64, 1 << 25);
 
 const STAGES: vk::PipelineStageFlags = vk::PipelineStageFlags::from_raw(
     vk::PipelineStageFlags::COMPUTE_SHADER.as_raw() | vk::PipelineStageFlags::TRANSFER.as_raw(),
@@ -122,8 +121,9 @@ impl Batch {
     }
 
     pub fn is_worthwhile(&self, is_device_busy: bool) -> bool {
-        let steps = if is_device_busy { WORTHWHILE_STEPS_WHEN_BUSY } else { WORTHWHILE_STEPS };
-        self.steps >= steps || self.work_items >= WORTHWHILE_WORK_ITEMS
+        let (steps, work_items) =
+            if is_device_busy { WORTHWHILE_WHEN_BUSY } else { WORTHWHILE_WHEN_IDLE };
+        self.steps >= steps || self.work_items >= work_items
     }
 
     /// Keeps the memories alive, and orders the next command after those it conflicts with.

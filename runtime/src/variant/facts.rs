@@ -33,13 +33,13 @@ pub(super) fn gather(
         let layout = &store.shader(kernel, &key)?.layout;
         key.facts.distinct_buffers = !writes_overlap(layout, arguments);
     }
-    if addressing == Addressing::Descriptors && kernel.can_switch_to_addresses() {
+    if addressing == Addressing::Descriptors {
         let limit = kernel.device().info().limits.max_descriptor_bytes;
         let mut buffers = arguments.iter().filter_map(Arg::as_buffer);
         let needs_addresses = buffers.any(|buffer| buffer.size_bytes() > limit)
             || (!key.facts.distinct_buffers
                 && store.shader(kernel, &key)?.layout.shares_global_memory);
-        if needs_addresses {
+        if needs_addresses && kernel.can_switch_to_addresses() {
             key.addressing = Addressing::Addresses;
         }
     }
