@@ -84,7 +84,7 @@ impl Family {
         Ok(match &mut self.general {
             Some(general) => general,
             empty => {
-                let pipeline = store.pipeline(request.kernel, &request.key)?;
+                let pipeline = store.pipeline(request.kernel, request.key)?;
                 empty.insert(Variant { plan: Plan::General, pipeline })
             }
         })
