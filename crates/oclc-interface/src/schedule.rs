@@ -18,7 +18,8 @@ pub struct Schedule {
     pub lane_dimension: u32,
     /// An invocation's work-items are a `group` apart, rather than next to each other.
     pub strided: bool,
-    /// The most iterations of a small loop that run as one.
+    /// The most iterations of a small loop that run as one. From 8 on, short loops with barriers
+    /// are unrolled too.
     pub unroll: u32,
 }
 

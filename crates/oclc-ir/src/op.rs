@@ -166,7 +166,7 @@ pub enum Op {
     /// Its operand, which is never folded, not even by the driver.
     Opaque,
     /// `(index)`: a pointer to an element of one of the back end's arrays. An `I32` index counts
-    /// elements, and an `I64` one bytes. A second operand picks a component of a vector.
+    /// elements, and an `I64` one bytes.
     Element(Array),
 }
 

@@ -253,9 +253,7 @@ fn is_well_typed(op: Op, ty: Type, args: &[Type]) -> bool {
         Input(_) => number(ty) && args.is_empty(),
         AtMost(_) => ty.is_int() && all_are(1, ty),
         Opaque => number(ty) && all_are(1, ty),
-        Element(_) => {
-            ty.is_ptr() && matches!(args, [Type::I32 | Type::I64] | [Type::I32, Type::I32])
-        }
+        Element(_) => ty.is_ptr() && matches!(args, [Type::I32 | Type::I64]),
     }
 }
 

@@ -13,6 +13,8 @@ pub enum Level {
     Full,
     /// A second run, with a launch's arguments in place.
     Specialized,
+    /// Like that, and unrolls loops with barriers, which CPU drivers take long to compile.
+    SpecializedForGpu,
 }
 
 /// Each round unrolls one more level of loops whose trip counts depend on an outer counter, and

@@ -13,6 +13,7 @@ use crate::{Runner, promote_slots, remove_gotos};
 
 /// Past this many copies in a module, calls go to a copy for no constants.
 const MAX_COPIES: usize = 4_096;
+const SMALL_SIZE: usize = 40;
 
 /// A function, with the indices and the bits of its constant arguments.
 type Key = (FuncId, Vec<(usize, u64)>);
@@ -59,6 +60,13 @@ pub fn specialize_calls(module: &mut Module, entry: FuncId, mut visit: impl FnMu
 fn with_constants(original: &Function, constants: &[(usize, u64)]) -> Function {
     let mut func = original.clone();
     func.specialized_params.clear();
+    // Without its constants, a library function holds the code for every case.
+    if func.inline == Inline::Builtin
+        && constants.len() < original.specialized_params.len()
+        && func.body.size() > SMALL_SIZE
+    {
+        func.inline = Inline::Never;
+    }
     let bind = |&(index, bits): &(usize, u64)| {
         let param = original.params[index];
         (param, func.constant(original.ty(param), bits))

@@ -1,9 +1,8 @@
-//! Joins accesses to neighbouring elements into accesses of up to 16 bytes.
+//! Joins accesses to neighbouring elements of a buffer into accesses of up to 16 bytes.
 //!
 //! Requires: pointers lowered, and simplified code, in which neighbouring indices are one value
 //! plus different constants.
-//! Ensures: no store writes a byte that the source did not. Local memory may have two views, which
-//! [`crate::local_views`] makes one again.
+//! Ensures: no store writes a byte that the source did not.
 //!
 //! Accesses of one region that fall into the same aligned *chunk* form a group. The group's loads
 //! all happen where its first one was, and its stores where its last one was.
@@ -113,16 +112,9 @@ impl Finder<'_> {
     fn group_of(&self, value: Value, place: Place, is_store: bool) -> Option<Group> {
         let pointer = self.func.inst(value).args[0];
         let (Op::Element(array), _) = self.func.def(pointer)? else { return None };
-        let is_joinable = match (self.memory.storage(array), self.func.ty(pointer).space()) {
-            (Storage::Device { .. }, _) | (_, Space::Private) => false,
-            (Storage::Arena(index), Space::Local) => {
-                let is_whole =
-                    self.memory.arenas[index].fixed_bytes.is_multiple_of(MAX_CHUNK_BYTES);
-                self.may_widen && is_whole && matches!(place.ty, Type::I32 | Type::F32)
-            }
-            _ => true,
-        };
-        if !is_joinable {
+        // Drivers join accesses to local memory themselves.
+        let has_views = matches!(self.func.ty(pointer).space(), Space::Global | Space::Constant);
+        if !has_views || matches!(self.memory.storage(array), Storage::Device { .. }) {
             return None;
         }
         let low_zeros = place.base.map_or(4, |base| self.alignments.low_zeros(self.func, base));
@@ -141,12 +133,7 @@ impl Finder<'_> {
     /// Keeps a group if it is worth joining, and otherwise tries its halves.
     fn close(&mut self, group: Group) {
         let half_bytes = group.chunk_bytes / 2;
-        // Local memory has one element type, so its chunks all have one size.
-        let is_local = |&(access, _): &(Value, Place)| {
-            self.func.ty(self.func.inst(access).args[0]).space() == Space::Local
-        };
-        let least_bytes = if group.members.iter().any(is_local) { MAX_CHUNK_BYTES } else { 4 };
-        if group.members.len() < 2 || group.chunk_bytes < least_bytes {
+        if group.members.len() < 2 || group.chunk_bytes < 4 {
             return;
         }
         let (low, high): (Vec<_>, Vec<_>) =

@@ -15,7 +15,6 @@ mod images;
 mod inputs;
 mod join;
 mod layout;
-mod local_views;
 mod memory;
 mod pipeline;
 mod pointers;

@@ -5,12 +5,11 @@
 
 use oclc_interface::{Addressing, Feature, KernelLayout, Target};
 use oclc_ir::{FuncId, Function, Kernel, Module};
-use oclc_opt::{Level, Runner, hoist_invariants, narrow_integers, specialize_calls};
+use oclc_opt::{Level, Runner, narrow_integers, specialize_calls};
 
 use crate::images::lower_images;
 use crate::inputs::{Inputs, lower_queries};
 use crate::layout::{self, ValueOffsets};
-use crate::local_views::VectorViews;
 use crate::memory::Memory;
 use crate::refine::{DEFAULT_UNROLL, lighten_loops, widen_accesses};
 use crate::schedule::Sizes;
@@ -103,13 +102,8 @@ fn legalize(
         let may_widen = request.facts.schedule.is_some();
         widen_accesses(&mut Runner::take(&mut module, id), &mut memory, DEFAULT_UNROLL, may_widen);
     }
-    let vector_views = VectorViews::of(&module, &memory);
     for &id in &functions {
         let mut runner = Runner::take(&mut module, id);
-        if runner.run("apply_vector_views", |func| vector_views.apply(func, &memory)) {
-            runner.clean_up();
-            runner.run("hoist_invariants", hoist_invariants);
-        }
         // Last, because the simplifier would undo them.
         hide_from_driver(&mut runner, &mut inputs, request.target);
         runner.run("lower_exits", exits::lower_exits);

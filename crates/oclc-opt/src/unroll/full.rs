@@ -73,7 +73,10 @@ fn plan(func: &Function, construct: &Construct, level: Level) -> Option<Plan> {
         Unroll::Auto if slice.indexes_private(func, body) => {
             (PRIVATE_ARRAY_BUDGET / size).min(MAX_AUTOMATIC_TRIPS)
         }
-        Unroll::Auto if level == Level::Specialized => {
+        Unroll::Auto if level != Level::SpecializedForGpu && has_barrier(func, body) => {
+            return None;
+        }
+        Unroll::Auto if level != Level::Full => {
             (SPECIALIZED_BUDGET / size).min(MAX_SPECIALIZED_TRIPS)
         }
         Unroll::Auto => (BUDGET / size).min(MAX_AUTOMATIC_TRIPS),
@@ -85,6 +88,12 @@ fn plan(func: &Function, construct: &Construct, level: Level) -> Option<Plan> {
     let trips = CountedLoop::of(func, construct)?.likely_trips(func, construct)?;
     let trips = usize::try_from(trips).ok().filter(|&trips| trips <= max_trips)?;
     Some(Plan { copies: trips + 1, size: trips * size, keeps_loop: true })
+}
+
+fn has_barrier(func: &Function, body: &Region) -> bool {
+    body.has_stmt(
+        |stmt| matches!(stmt, Stmt::Inst(v) if matches!(func.inst(*v).op, Op::Barrier(_))),
+    )
 }
 
 fn unroll(func: &mut Function, construct: &mut Construct, plan: &Plan) {

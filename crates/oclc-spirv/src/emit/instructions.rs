@@ -193,7 +193,7 @@ impl FunctionWriter<'_, '_, '_> {
         let mut words = Vec::new();
         for index in offset / 4..(offset + ty.size_bytes()) / 4 {
             let index = self.out.word(index);
-            let pointer = self.access_chain(base, word, &[index]);
+            let pointer = self.access_chain(base, word, index);
             words.push(self.compute(Spv::Load, word, ids(&[pointer])));
         }
         if let [only] = words[..] {
@@ -206,7 +206,7 @@ impl FunctionWriter<'_, '_, '_> {
 
     /// The pointer to an [`Op::Element`] of type `ty`, and whether it is a device address.
     fn pointer(&mut self, element: Value, ty: Type) -> (Word, bool) {
-        let Some((Op::Element(array), indices)) = self.func.def(element) else {
+        let Some((Op::Element(array), &[index])) = self.func.def(element) else {
             panic!("pointers must be lowered before they are emitted");
         };
         let base = match self.variables.array(self.out, array.id) {
@@ -215,8 +215,8 @@ impl FunctionWriter<'_, '_, '_> {
             }
             base => base,
         };
-        let (ty, indices) = (self.out.ty(ty), self.values(indices));
-        (self.access_chain(base, ty, &indices), matches!(base, Base::DevicePointer(_)))
+        let (ty, index) = (self.out.ty(ty), self.value(index));
+        (self.access_chain(base, ty, index), matches!(base, Base::DevicePointer(_)))
     }
 
     fn local(&mut self, array: u32, pointer_type: Word) -> Word {
@@ -229,12 +229,12 @@ impl FunctionWriter<'_, '_, '_> {
         })
     }
 
-    fn access_chain(&mut self, base: Base, element: Word, indices: &[Word]) -> Word {
+    fn access_chain(&mut self, base: Base, element: Word, index: Word) -> Word {
         let (class, path) = match base {
-            Base::Array(variable, class) => (class, ids(&[&[variable], indices].concat())),
-            Base::Block(variable, class) => (class, ids(&[variable, self.out.word(0), indices[0]])),
+            Base::Array(variable, class) => (class, ids(&[variable, index])),
+            Base::Block(variable, class) => (class, ids(&[variable, self.out.word(0), index])),
             Base::DevicePointer(block) => {
-                let pointer = self.compute(Spv::ConvertUToPtr, block, ids(indices));
+                let pointer = self.compute(Spv::ConvertUToPtr, block, ids(&[index]));
                 (StorageClass::PhysicalStorageBuffer, ids(&[pointer, self.out.word(0)]))
             }
             Base::FunctionVariable(_) => panic!("the function declares this variable first"),

@@ -223,7 +223,10 @@ impl Model<'_> {
                 for word in self.touched(pointer, ty, 4) {
                     per_bank[word as usize % BANKS] += 1;
                 }
-                per_bank.into_iter().max().unwrap_or(1).into()
+                // Drivers join the loads that a whole row of lanes shares.
+                let share = if self.along_row[pointer] == 0.0 { 0.5 } else { 1.0 };
+                let least = ty.size_bytes().div_ceil(8) as f32;
+                least.max(per_bank.into_iter().max().unwrap_or(1).into()) * share
             }
             _ => {
                 let per_line = if self.func.ty(access) == Type::Void { 2.0 } else { 1.0 };

@@ -50,7 +50,12 @@ pub fn apply(
     request: ScheduleRequest,
 ) -> Option<Dispatch> {
     let work_item = WorkItem::of(module, memory, inputs, sizes)?;
-    let mut scheduler = Scheduler::new(module, memory, work_item, sizes);
+    let unroll = match request {
+        ScheduleRequest::Best(device) => search::first_unroll(device),
+        ScheduleRequest::Exactly(schedule) => schedule.unroll,
+    };
+    let level = if unroll < DEFAULT_UNROLL { Level::Specialized } else { Level::SpecializedForGpu };
+    let mut scheduler = Scheduler::new(module, memory, work_item, sizes, level);
     let (block, alternatives) = match request {
         ScheduleRequest::Best(device) => search::find_best(&mut scheduler, device)?,
         ScheduleRequest::Exactly(schedule) => {
@@ -88,6 +93,7 @@ impl<'a> Scheduler<'a> {
         memory: &'a mut Memory,
         work_item: WorkItem,
         sizes: Sizes,
+        level: Level,
     ) -> Scheduler<'a> {
         let interior = match work_item.cooperates {
             true => sizes.local.map(|size| 0..size),
@@ -102,7 +108,7 @@ impl<'a> Scheduler<'a> {
         let inner = Runner::visit(module, b.finish(&[]), |runner| {
             runner.clean_up();
             // Without its clamps and guards, a loop may now have a known length.
-            while runner.run("unroll_fully", |func| unroll_fully(func, Level::Specialized)) {
+            while runner.run("unroll_fully", |func| unroll_fully(func, level)) {
                 runner.clean_up();
             }
             lighten_loops(runner);

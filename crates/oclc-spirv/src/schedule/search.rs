@@ -34,6 +34,11 @@ pub fn find_best(scheduler: &mut Scheduler, device: DeviceShape) -> Option<(Bloc
     Some((best.block, alternatives))
 }
 
+/// A CPU driver gains little from unrolling, and compiles slowly.
+pub fn first_unroll(device: DeviceShape) -> u32 {
+    if device.is_cpu { DEFAULT_UNROLL / 2 } else { DEFAULT_UNROLL }
+}
+
 struct Candidate {
     block: Block,
     cycles: f32,
@@ -61,7 +66,7 @@ impl Search<'_, '_> {
             group: [1; 3],
             lane_dimension: d as u32,
             strided: false,
-            unroll: DEFAULT_UNROLL,
+            unroll: first_unroll(self.device),
         };
         (0..3).filter(is_possible).map(start).collect()
     }
