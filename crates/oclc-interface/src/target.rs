@@ -190,6 +190,8 @@ pub struct LaunchFacts {
     /// or an image's
     /// [`Format`](crate::ImageField::Format).
     pub arguments: BTreeMap<u32, u64>,
+    /// By parameter index: an image's width, height, depth, row pitch and slice pitch.
+    pub image_sizes: BTreeMap<u32, [u32; 5]>,
     /// The global size, with ones for unused dimensions. Counts only with `starts_at_origin` and
     /// without `wide_ids`.
     pub global_size: Option<[u32; 3]>,

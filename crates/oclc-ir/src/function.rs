@@ -160,6 +160,17 @@ impl Function {
         self.leaf(Type::Ptr(space), Leaf::Global(global))
     }
 
+    /// Makes the function refer to other globals. Different globals must stay different.
+    pub fn rename_globals(&mut self, mut rename: impl FnMut(Global) -> Global) {
+        self.leaves.retain(|(_, leaf), _| !matches!(leaf, Leaf::Global(_)));
+        for (value, data) in &mut self.values {
+            if let Def::Leaf(Leaf::Global(global)) = &mut data.def {
+                *global = rename(*global);
+                self.leaves.insert((data.ty, Leaf::Global(*global)), value);
+            }
+        }
+    }
+
     /// Adds a slot and gives its address.
     pub fn new_slot(&mut self, size_bytes: u32, align_bytes: u32) -> Value {
         let slot = self.slots.push(SlotData { size_bytes, align_bytes });

@@ -104,7 +104,7 @@ fn append_loop(b: &mut Builder, mut construct: Box<Construct>) {
     let contents = Contents::of(b, &construct);
     let (mut entered, mut write_backs) = (None, Vec::new());
     let mut dirty_flags = Vec::new();
-    for first in certain_accesses(b, &construct.arms[0], &contents).into_iter().take(MAX_PLACES) {
+    for first in certain_accesses(b, &construct, &contents).into_iter().take(MAX_PLACES) {
         let Inst { op: Op::Load(access) | Op::Store(access), ref args } = *b.inst(first) else {
             continue;
         };
@@ -164,16 +164,17 @@ impl WriteBack {
 }
 
 /// The guard that a loop's body starts with, unless it accesses memory on its way out.
-fn first_test<'a>(func: &Function, body: &'a Region) -> Option<(usize, Guard<'a>)> {
+fn first_test<'a>(func: &Function, construct: &'a Construct) -> Option<(usize, Guard<'a>)> {
     let accesses =
         |stmt: &Stmt| matches!(stmt, Stmt::Inst(v) if func.inst(*v).op.accesses_memory());
-    Guard::first_of(func, body).filter(|(_, guard)| !guard.leaving_arm.has_stmt(accesses))
+    Guard::first_of(func, construct).filter(|(_, guard)| !guard.leaving_arm.has_stmt(accesses))
 }
 
 /// The plain accesses with unchanging addresses that run whenever the first test passes.
-fn certain_accesses(func: &Function, body: &Region, contents: &Contents) -> Vec<Value> {
+fn certain_accesses(func: &Function, construct: &Construct, contents: &Contents) -> Vec<Value> {
     let mut accesses = Vec::new();
-    for stmt in &body.stmts[first_test(func, body).map_or(0, |(index, _)| index + 1)..] {
+    let start = first_test(func, construct).map_or(0, |(index, _)| index + 1);
+    for stmt in &construct.arms[0].stmts[start..] {
         let mut may_leave = false;
         for arm in stmt.arms() {
             arm.for_each_region(&mut |inner| may_leave |= !contents.is_inner(inner.exit.target));
@@ -196,7 +197,7 @@ fn certain_accesses(func: &Function, body: &Region, contents: &Contents) -> Vec<
 /// Computes, before the loop, whether its first iteration gets past its first test.
 fn passes_first_test(b: &mut Builder, construct: &Construct) -> Value {
     let body = &construct.arms[0];
-    let Some((index, guard)) = first_test(b, body) else { return b.boolean(true) };
+    let Some((index, guard)) = first_test(b, construct) else { return b.boolean(true) };
     let mut copier = Copier::within_function();
     copier.bind(construct.kind.params(), construct.kind.operands());
     for stmt in &body.stmts[..index] {

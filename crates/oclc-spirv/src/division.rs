@@ -3,6 +3,8 @@
 //! Ensures: no division is by zero or overflows, which SPIR-V leaves undefined and which can kill
 //! a CPU driver's process; and there is no signed remainder, which Vulkan leaves undefined for
 //! negative operands. The simplifier removes the guards that ranges make needless.
+//!
+//! A 64-bit division by a constant becomes a multiplication, which not every driver does itself.
 
 use oclc_ir::*;
 use oclc_opt::Changed;
@@ -21,6 +23,12 @@ pub fn guard_divisions(func: &mut Function) -> Changed {
 }
 
 fn guarded(b: &mut Builder, op: Op, dividend: Value, divisor: Value) -> Value {
+    if let Some(constant) = b.as_constant(divisor)
+        && b.ty(divisor) == Type::I64
+        && constant as i64 > 1
+    {
+        return by_long_constant(b, op, dividend, constant);
+    }
     if matches!(op, Op::UDiv | Op::URem) {
         let divisor = b.binary_constant(Op::UMax, divisor, 1);
         return b.binary(op, dividend, divisor);
@@ -40,4 +48,61 @@ fn guarded(b: &mut Builder, op: Op, dividend: Value, divisor: Value) -> Value {
     }
     let whole = b.binary(Op::Mul, quotient, divisor);
     b.binary(Op::Sub, dividend, whole)
+}
+
+fn by_long_constant(b: &mut Builder, op: Op, dividend: Value, divisor: u64) -> Value {
+    let quotient = if matches!(op, Op::UDiv | Op::URem) {
+        unsigned_quotient(b, dividend, divisor)
+    } else {
+        let sign = b.binary_constant(Op::AShr, dividend, 63);
+        let magnitude = negate_if(b, dividend, sign);
+        let quotient = unsigned_quotient(b, magnitude, divisor);
+        negate_if(b, quotient, sign)
+    };
+    if matches!(op, Op::UDiv | Op::SDiv) {
+        return quotient;
+    }
+    let whole = b.binary_constant(Op::Mul, quotient, divisor);
+    b.binary(Op::Sub, dividend, whole)
+}
+
+/// `sign` is zero, or all ones to negate.
+fn negate_if(b: &mut Builder, value: Value, sign: Value) -> Value {
+    let flipped = b.binary(Op::Xor, value, sign);
+    b.binary(Op::Sub, flipped, sign)
+}
+
+/// Granlund and Montgomery, "Division by Invariant Integers using Multiplication" (1994), figure 4.1.
+fn unsigned_quotient(b: &mut Builder, dividend: Value, divisor: u64) -> Value {
+    if divisor.is_power_of_two() {
+        return b.binary_constant(Op::LShr, dividend, divisor.ilog2().into());
+    }
+    let excess = u128::from(divisor.next_power_of_two() - divisor);
+    let multiplier = ((excess << 64) / u128::from(divisor) + 1) as u64;
+    let high = upper_product(b, dividend, multiplier);
+    let rest = b.binary(Op::Sub, dividend, high);
+    let half_rest = b.binary_constant(Op::LShr, rest, 1);
+    let sum = b.binary(Op::Add, high, half_rest);
+    b.binary_constant(Op::LShr, sum, divisor.ilog2().into())
+}
+
+/// The upper 64 bits of a product, by long multiplication of halves.
+fn upper_product(b: &mut Builder, value: Value, factor: u64) -> Value {
+    const LOW: u64 = u32::MAX as u64;
+    let halves = |b: &mut Builder, whole| {
+        (b.binary_constant(Op::And, whole, LOW), b.binary_constant(Op::LShr, whole, 32))
+    };
+    let multiply_add = |b: &mut Builder, half, by, carry| {
+        let product = b.binary_constant(Op::Mul, half, by);
+        b.binary(Op::Add, product, carry)
+    };
+    let (low, high) = halves(b, value);
+    let first = b.binary_constant(Op::Mul, low, factor & LOW);
+    let (_, carry) = halves(b, first);
+    let second = multiply_add(b, high, factor & LOW, carry);
+    let (middle, second_carry) = halves(b, second);
+    let third = multiply_add(b, low, factor >> 32, middle);
+    let (_, third_carry) = halves(b, third);
+    let carries = b.binary(Op::Add, second_carry, third_carry);
+    multiply_add(b, high, factor >> 32, carries)
 }

@@ -1,23 +1,38 @@
 //! Cuts one kernel out of a program and gives it an entry point.
 
-use cranelift_entity::SecondaryMap;
+use indexmap::IndexSet;
 use oclc_interface::{NumericType, Parameter, ParameterKind};
 use oclc_ir::*;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::Request;
 use crate::inputs::{Input, Inputs};
 use crate::layout::ValueOffsets;
 
-/// A module with `root` as its last function, after the functions that it reaches.
+/// A module without globals, with `root` as its last function, after the functions that it reaches.
 pub fn extract(program: &Module, root: FuncId) -> Module {
-    let mut module = Module { globals: program.globals.clone(), ..Module::default() };
-    let mut new_ids = SecondaryMap::new();
+    let mut module = Module::default();
+    let mut new_ids = FxHashMap::default();
     for id in program.callees_first(root) {
         let mut func = program.functions[id].clone();
-        func.body.for_each_call_mut(|call| call.callee = new_ids[call.callee]);
-        new_ids[id] = module.functions.push(func);
+        func.body.for_each_call_mut(|call| call.callee = new_ids[&call.callee]);
+        new_ids.insert(id, module.functions.push(func));
     }
     module
+}
+
+/// Gives extracted functions their own copies of the globals that they can reach.
+pub fn copy_globals(module: &mut Module, program: &Module) {
+    let mut used = IndexSet::<Global, FxBuildHasher>::default();
+    let rename = |used: &mut IndexSet<_, _>, old| Global::from_u32(used.insert_full(old).0 as u32);
+    for func in module.functions.values_mut() {
+        func.rename_globals(|old| rename(&mut used, old));
+    }
+    while let Some(&old) = used.get_index(module.globals.len()) {
+        let mut data = program.globals[old].clone();
+        data.relocations.iter_mut().for_each(|it| it.target = rename(&mut used, it.target));
+        module.globals.push(data);
+    }
 }
 
 /// Adds a function without parameters that fetches the kernel's arguments and calls `body`.

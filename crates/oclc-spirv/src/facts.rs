@@ -1,20 +1,23 @@
-//! Puts a launch's integer arguments and global size into an optimised kernel.
+//! Puts a launch's integer arguments and sizes into an optimised kernel.
 //!
 //! A kernel must give the same bits whatever is known about its launch. But a compiler that folds
 //! `1 / sqrt(n)` rounds differently from the device. So the kernel is first optimised without these
 //! facts, and each approximate operation that is left then gets an [`Op::Opaque`] operand.
 
-use oclc_interface::{Feature, Implicit};
+use oclc_interface::{Feature, ImageField, Implicit};
 use oclc_ir::*;
 use oclc_opt::edit::replace_insts;
 use spirv::BuiltIn;
+use strum::IntoEnumIterator;
 
 use crate::Request;
 use crate::inputs::{Input, Inputs};
 
 /// Whether [`apply_facts`] has anything to do.
 pub fn has_facts(request: &Request, inputs: &Inputs) -> bool {
-    request.global_size().is_some() || inputs.iter().any(|input| matches!(input, Input::Known(_)))
+    request.global_size().is_some()
+        || !request.facts.image_sizes.is_empty()
+        || inputs.iter().any(|input| matches!(input, Input::Known(_)))
 }
 
 pub fn apply_facts(func: &mut Function, inputs: &Inputs, request: &Request, kernel: &Kernel) {
@@ -38,6 +41,10 @@ pub fn apply_facts(func: &mut Function, inputs: &Inputs, request: &Request, kern
         };
         let bits = match inputs.get(id) {
             Input::Known(bits) => bits,
+            Input::Implicit(Implicit::Image(index, field)) => {
+                let position = ImageField::iter().skip(1).position(|size| size == field)?;
+                request.facts.image_sizes.get(&index)?[position].into()
+            }
             Input::Implicit(Implicit::GlobalSize(d)) => global_size?[d as usize].into(),
             Input::Implicit(Implicit::GroupCount(d)) => group_count?[d as usize].into(),
             Input::BuiltIn(BuiltIn::GlobalInvocationId, d) => {

@@ -4,7 +4,11 @@
 
 use oclc_interface::{LaunchFacts, Reflection, Target};
 use oclc_ir::{Location, Module};
+use rayon::prelude::*;
 use rspirv::binary::Disassemble;
+
+use crate::pipeline::Legal;
+use crate::system::VariableOffsets;
 
 mod division;
 mod emit;
@@ -34,7 +38,7 @@ pub struct Request<'a> {
     pub kernel: Option<usize>,
     pub optimize: bool,
     /// Resolves locations, if the module is to carry source lines.
-    pub source_lines: Option<&'a dyn Fn(Location) -> Option<SourceLine>>,
+    pub source_lines: Option<&'a (dyn Fn(Location) -> Option<SourceLine> + Sync)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -63,26 +67,55 @@ pub struct Unsupported {
 /// deepest function, whatever thread the caller is on. Only the pages in use cost memory.
 const STACK_BYTES: usize = 64 << 20;
 
+/// A smaller program compiles in less time than threads take to start.
+const LEAST_PARALLEL_VALUES: usize = 4_000;
+/// So many kernels are compiled before any is emitted, which bounds the memory that they take.
+const KERNELS_AT_ONCE: usize = 16;
+
 /// Compiles the requested kernels of `module`, as the front end made it, to one SPIR-V module.
 pub fn generate(module: &Module, request: &Request) -> Result<Output, Unsupported> {
-    stacker::grow(STACK_BYTES, || {
-        let kernels = request.kernels(module);
-        let all_sizes_known = kernels.iter().all(|kernel| request.local_size(kernel).is_some());
-        let mut writer = emit::ModuleWriter::new(request, all_sizes_known);
-        for kernel in kernels {
-            writer.add_kernel(pipeline::compile(module, kernel, request)?);
-        }
-        writer.finish(module)
-    })
+    let kernels = request.kernels(module);
+    let all_sizes_known = kernels.iter().all(|kernel| request.local_size(kernel).is_some());
+    let mut writer = emit::ModuleWriter::new(request, all_sizes_known);
+    for_each_kernel(module, request, |kernel| writer.add_kernel(kernel))?;
+    writer.finish(module)
 }
 
 /// The text of each requested kernel's IR as it goes to the emitter, for `--emit ir`.
 pub fn optimized_ir(module: &Module, request: &Request) -> Result<String, Unsupported> {
-    stacker::grow(STACK_BYTES, || {
-        let text = |kernel| Ok(pipeline::compile(module, kernel, request)?.module.to_string());
-        let texts = request.kernels(module).iter().map(text);
-        Ok(texts.collect::<Result<Vec<_>, _>>()?.join("\n"))
+    let mut texts = Vec::new();
+    for_each_kernel(module, request, |kernel| texts.push(kernel.module.to_string()))?;
+    Ok(texts.join("\n"))
+}
+
+/// Compiles the requested kernels, and passes them on in order.
+fn for_each_kernel(
+    module: &Module,
+    request: &Request,
+    mut take: impl FnMut(Legal),
+) -> Result<(), Unsupported> {
+    let variables = VariableOffsets::of(module);
+    let compile = |kernel| with_stack(|| pipeline::compile(module, &variables, kernel, request));
+    let is_large = || {
+        module.functions.values().map(|func| func.values.len()).sum::<usize>()
+            >= LEAST_PARALLEL_VALUES
+    };
+    let kernels = request.kernels(module);
+    let is_parallel = kernels.len() > 1 && is_large();
+    with_stack(|| {
+        for kernels in kernels.chunks(KERNELS_AT_ONCE) {
+            let compiled: Vec<_> = match is_parallel {
+                true => kernels.par_iter().map(compile).collect(),
+                false => kernels.iter().map(compile).collect(),
+            };
+            compiled.into_iter().try_for_each(|kernel| kernel.map(&mut take))?;
+        }
+        Ok(())
     })
+}
+
+fn with_stack<T>(work: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(STACK_BYTES, 2 * STACK_BYTES, work)
 }
 
 /// The assembly text of a module that [`generate`] made.

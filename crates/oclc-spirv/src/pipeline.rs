@@ -37,12 +37,18 @@ pub struct Legal {
     pub local_size: Option<[u32; 3]>,
 }
 
-pub fn compile(program: &Module, kernel: &Kernel, request: &Request) -> Result<Legal, Unsupported> {
-    legalize(optimize(program, kernel, request)?, kernel, request)
+pub fn compile(
+    program: &Module,
+    variables: &VariableOffsets,
+    kernel: &Kernel,
+    request: &Request,
+) -> Result<Legal, Unsupported> {
+    legalize(optimize(program, variables, kernel, request)?, variables, kernel, request)
 }
 
 fn optimize(
     program: &Module,
+    variables: &VariableOffsets,
     kernel: &Kernel,
     request: &Request,
 ) -> Result<Optimized, Unsupported> {
@@ -50,7 +56,6 @@ fn optimize(
     module.functions.values().try_for_each(check_nesting)?;
     let body = last_function(&module);
     let mut inputs = Inputs::default();
-    let variables = VariableOffsets::of(program);
     if variables.size_bytes() > MAX_VARIABLE_BYTES {
         let message = "the program's variables take more than 1 GiB".to_owned();
         return Err(Unsupported { location: module.functions[body].location, message });
@@ -58,8 +63,9 @@ fn optimize(
     // First, so that the optimiser sees the launch's constants and the ranges of the ids.
     for func in module.functions.values_mut() {
         lower_queries(func, &mut inputs, request, kernel);
-        lower_system_buffers(func, &variables, &kernel.signature);
+        lower_system_buffers(func, variables, &kernel.signature);
     }
+    entry::copy_globals(&mut module, program);
     let offsets = ValueOffsets::of(&kernel.signature);
     let entry = entry::entry_point(&mut module, body, kernel, &offsets, &mut inputs, request);
 
@@ -75,18 +81,20 @@ fn optimize(
         let level = if request.optimize { Level::Specialized } else { Level::Minimal };
         oclc_opt::optimize(&mut module, entry, level);
     }
-    Ok(Optimized { module: entry::extract(&module, entry), inputs, offsets })
+    let reached = entry::extract(&module, entry);
+    Ok(Optimized { module: Module { globals: module.globals, ..reached }, inputs, offsets })
 }
 
 fn legalize(
     optimized: Optimized,
+    variables: &VariableOffsets,
     kernel: &Kernel,
     request: &Request,
 ) -> Result<Legal, Unsupported> {
     let Optimized { mut module, mut inputs, offsets } = optimized;
     // After inlining and promotion, when most pointers are plainly one object plus an offset.
     let entry = last_function(&module);
-    let signature = with_system_buffers(&kernel.signature);
+    let signature = with_system_buffers(&kernel.signature, variables);
     let mut memory = pointers::lower(&mut module, entry, &signature, &mut inputs, request)?;
 
     let functions: Vec<FuncId> = module.functions.keys().collect();

@@ -14,14 +14,15 @@ pub fn index_of(buffer: SystemBuffer, signature: &Signature) -> u32 {
     signature.parameters.len() as u32 + buffer as u32
 }
 
-/// The signature with a parameter for each system buffer.
-pub fn with_system_buffers(signature: &Signature) -> Signature {
+/// The signature with a parameter for each system buffer. That of the variables has their size.
+pub fn with_system_buffers(signature: &Signature, variables: &VariableOffsets) -> Signature {
+    let size_of = |buffer| if buffer == SystemBuffer::Variables { variables.size_bytes } else { 0 };
     let mut extended = signature.clone();
     extended.parameters.extend(SystemBuffer::iter().map(|buffer| Parameter {
         name: buffer.to_string(),
         kind: ParameterKind::Global,
         type_name: String::new(),
-        data: DataType { size_bytes: 0, align_bytes: 1, numeric: None },
+        data: DataType { size_bytes: size_of(buffer), align_bytes: 1, numeric: None },
         qualifiers: Qualifiers { is_restrict: true, ..Qualifiers::default() },
         image: None,
     }));

@@ -36,7 +36,7 @@ pub fn add_untaken_exits(func: &mut Function, inputs: &mut Inputs) {
             for stmt in &mut region.stmts {
                 if let Stmt::Construct(construct) = stmt
                     && construct.kind.is_loop()
-                    && !starts_with_test(b, &construct.arms[0])
+                    && !starts_with_test(b, construct)
                 {
                     add_untaken_exit(b, inputs, construct);
                 }
@@ -46,14 +46,14 @@ pub fn add_untaken_exits(func: &mut Function, inputs: &mut Inputs) {
     });
 }
 
-fn starts_with_test(func: &Function, body: &Region) -> bool {
+fn starts_with_test(func: &Function, construct: &Construct) -> bool {
     let is_bare = |(index, guard): (usize, Guard)| {
         index == 1
-            && body.stmts[0].results() == [guard.condition]
+            && construct.arms[0].stmts[0].results() == [guard.condition]
             && guard.leaving_arm.stmts.is_empty()
             && !guard.leaving_arm.exit.args.contains(&guard.condition)
     };
-    Guard::first_of(func, body).is_some_and(is_bare)
+    Guard::first_of(func, construct).is_some_and(is_bare)
 }
 
 fn add_untaken_exit(b: &mut Builder, inputs: &mut Inputs, construct: &mut Construct) {

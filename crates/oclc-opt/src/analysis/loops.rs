@@ -14,11 +14,14 @@ pub struct Guard<'a> {
 }
 
 impl Guard<'_> {
-    /// The guard that a region starts with, after pure instructions only, and its index.
-    pub fn first_of<'a>(func: &Function, region: &'a Region) -> Option<(usize, Guard<'a>)> {
+    /// The guard that a loop starts with, after pure instructions only, and its index. Failing it
+    /// ends the loop.
+    pub fn first_of<'a>(func: &Function, construct: &'a Construct) -> Option<(usize, Guard<'a>)> {
+        let stmts = &construct.arms[0].stmts;
         let is_pure = |stmt: &Stmt| matches!(stmt, Stmt::Inst(v) if func.inst(*v).op.is_pure());
-        let index = region.stmts.iter().position(|stmt| !is_pure(stmt))?;
-        Some((index, Guard::of(&region.stmts[index])?))
+        let index = stmts.iter().position(|stmt| !is_pure(stmt))?;
+        let repeats = count_exits(stmts[index].arms(), Target::Continue(construct.label)) > 0;
+        Some((index, Guard::of(&stmts[index]).filter(|_| !repeats)?))
     }
 
     pub fn of(stmt: &Stmt) -> Option<Guard<'_>> {
@@ -84,7 +87,7 @@ impl CountedLoop {
 
     pub fn of(func: &Function, construct: &Construct) -> Option<CountedLoop> {
         let body = &construct.arms[0];
-        let (guard_index, guard) = Guard::first_of(func, body)?;
+        let (guard_index, guard) = Guard::first_of(func, construct)?;
         let (op, &[left, right]) = func.def(guard.condition)? else { return None };
         let (signed, inclusive) = match op {
             Op::ULt => (false, false),

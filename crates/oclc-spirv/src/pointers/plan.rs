@@ -76,7 +76,7 @@ impl<'a> Plan<'a> {
             signature,
             objects: BTreeMap::new(),
             escaped: BTreeSet::new(),
-            addressable: addressable_buffers(module, signature),
+            addressable: addressable_buffers(signature),
         };
         instances.iter().for_each(|instance| plan.find_objects(module, instance));
         let uses = plan.find_uses(module, instances);
@@ -323,14 +323,14 @@ impl<'a> Plan<'a> {
 }
 
 /// `signature` ends with the system buffers.
-fn addressable_buffers(module: &Module, signature: &Signature) -> Vec<Root> {
+fn addressable_buffers(signature: &Signature) -> Vec<Root> {
     let first_system = signature.parameters.len() - SystemBuffer::iter().len();
-    let is_pointer = |index: &usize| {
-        matches!(signature.parameters[*index].kind, ParameterKind::Global | ParameterKind::Constant)
+    let is_addressable = |&index: &usize| {
+        let parameter = &signature.parameters[index];
+        matches!(parameter.kind, ParameterKind::Global | ParameterKind::Constant)
+            && (index < first_system || parameter.data.size_bytes > 0)
     };
-    let has_variables = module.globals.values().any(|global| global.space == Space::Global);
-    let variables = has_variables.then_some(first_system + SystemBuffer::Variables as usize);
-    let indices = (0..first_system).filter(is_pointer).chain(variables);
+    let indices = (0..signature.parameters.len()).filter(is_addressable);
     indices.map(|index| Root::Argument(index as u32)).collect()
 }
 

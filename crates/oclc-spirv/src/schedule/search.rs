@@ -13,6 +13,8 @@ use crate::refine::DEFAULT_UNROLL;
 const CLEAR_GAIN: f32 = 0.92;
 /// The statements that all blocks of one search may add up to.
 const BUDGET: usize = 60_000;
+/// A CPU driver takes seconds to compile more merged statements than this.
+const MAX_CPU_SIZE: usize = 1_500;
 const MAX_ALTERNATIVES: usize = 8;
 /// A schedule that the model finds this much slower than the best is not worth measuring.
 const HOPELESS: f32 = 2.5;
@@ -81,6 +83,10 @@ impl Search<'_, '_> {
             if d == from.lane_dimension as usize && from.items[d] == 1 && !self.device.is_cpu {
                 steps.push(Schedule { strided: true, ..step });
             }
+        }
+        if self.device.is_cpu {
+            let size = self.scheduler.inner.body.size();
+            steps.retain(|step| size * volume(step.items) as usize <= MAX_CPU_SIZE);
         }
         let has_loop = self.scheduler.inner.body.has_stmt(Stmt::is_loop);
         if has_loop && from.unroll < MAX_UNROLL && !self.device.is_cpu {
