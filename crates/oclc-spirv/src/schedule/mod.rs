@@ -32,7 +32,7 @@ mod work_item;
 
 /// The statements that the copies of a work-item may add up to.
 const MAX_MERGED_SIZE: usize = 16_000;
-const MAX_MERGED_ITEMS: usize = 64;
+const MAX_MERGED_ITEMS: u32 = 64;
 
 #[derive(Clone, Copy)]
 pub struct Sizes {
@@ -79,6 +79,8 @@ struct Scheduler<'a> {
     interior: Extent,
     /// The work-item for ids that count from the start of the interior, ready to be merged.
     inner: Function,
+    /// Its statements, with those of the functions that it calls directly.
+    inner_size: usize,
 }
 
 /// The optimised code of one invocation. Its parameters are the coordinates of its block.
@@ -115,12 +117,19 @@ impl<'a> Scheduler<'a> {
             runner.run("enclose_returns", work_item::enclose_returns);
             runner.run("nest_tails", nest_tails);
         });
-        Scheduler { module, memory, sizes, work_item, interior, inner }
+        let mut inner_size = inner.body.size();
+        inner.body.for_each_call(|call| inner_size += module.functions[call.callee].body.size());
+        Scheduler { module, memory, sizes, work_item, interior, inner, inner_size }
+    }
+
+    /// The statements that a driver has to compile, after inlining, for so many work-items.
+    fn merged_size(&self, items: [u32; 3]) -> usize {
+        self.inner_size.saturating_mul(grid::volume(items) as usize)
     }
 
     fn may_merge(&self, items: [u32; 3]) -> bool {
-        let count = grid::volume(items) as usize;
-        let fits = count <= MAX_MERGED_ITEMS && self.inner.body.size() * count <= MAX_MERGED_SIZE;
+        let count = grid::volume(items);
+        let fits = count <= MAX_MERGED_ITEMS && self.merged_size(items) <= MAX_MERGED_SIZE;
         count == 1 || fits && self.work_item.can_merge
     }
 

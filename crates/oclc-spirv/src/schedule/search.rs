@@ -15,6 +15,10 @@ const CLEAR_GAIN: f32 = 0.92;
 const BUDGET: usize = 60_000;
 /// A CPU driver takes seconds to compile more merged statements than this.
 const MAX_CPU_SIZE: usize = 1_500;
+/// A first launch waits for the best guess, so each of its statements must be paid for by this much
+/// of the kernel's time: a 300th of what a GPU driver takes to compile one, or a tenth on a CPU.
+const GPU_STATEMENT_CYCLES: f32 = 70.0;
+const CPU_STATEMENT_CYCLES: f32 = 45_000.0;
 const MAX_ALTERNATIVES: usize = 8;
 /// A schedule that the model finds this much slower than the best is not worth measuring.
 const HOPELESS: f32 = 2.5;
@@ -24,8 +28,11 @@ const MAX_UNROLL: u32 = 64;
 pub fn find_best(scheduler: &mut Scheduler, device: DeviceShape) -> Option<(Block, Vec<Schedule>)> {
     let least_cycles =
         least_cycles(&scheduler.work_item.func, volume(scheduler.sizes.global), device);
-    let mut search = Search { scheduler, device, least_cycles, tried: Vec::new(), spent: 0 };
+    let (tried, spent, affordable_size) = (Vec::new(), 0, usize::MAX);
+    let mut search = Search { scheduler, device, least_cycles, tried, spent, affordable_size };
     let mut best = search.cheapest(search.starts())?;
+    let price = if device.is_cpu { CPU_STATEMENT_CYCLES } else { GPU_STATEMENT_CYCLES };
+    search.affordable_size = (best.cycles / price) as usize;
     while best.cycles * CLEAR_GAIN > least_cycles
         && let Some(next) = search.cheapest(search.steps_from(best.block.grid.schedule))
         && next.cycles < best.cycles * CLEAR_GAIN
@@ -52,6 +59,7 @@ struct Search<'a, 'b> {
     least_cycles: f32,
     tried: Vec<(Schedule, f32)>,
     spent: usize,
+    affordable_size: usize,
 }
 
 impl Search<'_, '_> {
@@ -85,8 +93,7 @@ impl Search<'_, '_> {
             }
         }
         if self.device.is_cpu {
-            let size = self.scheduler.inner.body.size();
-            steps.retain(|step| size * volume(step.items) as usize <= MAX_CPU_SIZE);
+            steps.retain(|step| self.scheduler.merged_size(step.items) <= MAX_CPU_SIZE);
         }
         let has_loop = self.scheduler.inner.body.has_stmt(Stmt::is_loop);
         if has_loop && from.unroll < MAX_UNROLL && !self.device.is_cpu {
@@ -109,9 +116,9 @@ impl Search<'_, '_> {
 
     fn evaluate(&mut self, schedule: Schedule) -> Option<Candidate> {
         let schedule = self.with_group(schedule)?;
-        let size = self.scheduler.inner.body.size() * volume(schedule.items) as usize;
-        let is_first = self.tried.is_empty();
-        if !is_first && self.spent + size > BUDGET || self.tried.iter().any(|t| t.0 == schedule) {
+        let size = self.scheduler.merged_size(schedule.items);
+        let is_too_large = size > self.affordable_size || self.spent + size > BUDGET;
+        if is_too_large && !self.tried.is_empty() || self.tried.iter().any(|t| t.0 == schedule) {
             return None;
         }
         let block = self.scheduler.block(schedule)?;
@@ -168,8 +175,15 @@ impl Search<'_, '_> {
             ..grid.schedule
         });
         let shapes = shapes.into_iter().filter_map(|shape| Some(self.grid(shape)?.schedule));
-        // The search may have stopped without looking further.
-        let steps = self.steps_from(grid.schedule).into_iter().filter_map(|s| self.with_group(s));
+        // The search may have stopped early, so look two long steps further, and then one short one.
+        let steps = self.steps_from(grid.schedule);
+        let is_long = |step: &Schedule| volume(step.items) != 2 * volume(grid.schedule.items);
+        let (long, short): (Vec<_>, Vec<_>) = steps.into_iter().partition(is_long);
+        let squares = long.first().map(|&first| self.steps_from(first)).unwrap_or_default();
+        let square = squares.into_iter().find(|step| {
+            (0..3).filter(|&d| step.items[d] == 4 * grid.schedule.items[d]).count() == 2
+        });
+        let steps = long.into_iter().chain(square).chain(short).filter_map(|s| self.with_group(s));
         let untried =
             steps.filter(|step| !tried.contains(step) && self.scheduler.may_merge(step.items));
         let mut runners_up = self.tried.iter().map(|&(schedule, _)| schedule).chain(untried);
