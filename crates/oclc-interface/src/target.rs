@@ -81,6 +81,8 @@ pub enum Feature {
     ExactDivideSqrt64,
     /// Probed: the driver does not fold `x * 0.0` or `x + 0.0`.
     ExactZeroOperands,
+    /// Probed: floats round to even without the mode, which makes NVIDIA's division slow.
+    EvenByDefault32,
     /// Probed: double arithmetic keeps subnormal operands and results.
     KeepsDenormals64,
     /// Probed: float division is within 2.5 ULP for divisors above 2^126 too.
@@ -115,6 +117,7 @@ impl Feature {
                 | Feature::ExactDivideSqrt64
                 | Feature::ExactZeroOperands
                 | Feature::KeepsLoopValues
+                | Feature::EvenByDefault32
                 | Feature::KeepsDenormals64
                 | Feature::FullRangeDivide32
                 | Feature::AccurateSqrt32
@@ -153,6 +156,12 @@ pub struct Target {
 impl Target {
     pub fn has(&self, feature: Feature) -> bool {
         self.features.contains(&feature)
+    }
+
+    /// Whether modules request the float control behind this feature.
+    pub fn asks_for_mode(&self, feature: Feature) -> bool {
+        let is_default = feature == Feature::RoundToEven32 && self.has(Feature::EvenByDefault32);
+        self.has(feature) && !is_default
     }
 }
 

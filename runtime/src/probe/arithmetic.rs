@@ -1,13 +1,19 @@
 //! Finds where the device's floating-point instructions are better than Vulkan promises.
 
-use oclc_interface::{Feature, Features};
+use oclc_interface::{Feature, Features, Target};
 
 use super::{run, shaders};
 use crate::log::log;
 use crate::{Device, Result};
 
 pub(super) fn features(device: &Device) -> Result<Features> {
-    let mut findings = floats(device)?;
+    // This decides the modes under which the other probes and the kernels run.
+    let even_by_default = (Feature::EvenByDefault32, rounds_to_even(device)?);
+    let mut target = device.target().clone();
+    target.features.extend(even_by_default.1.then_some(even_by_default.0));
+
+    let mut findings = floats(device, &target)?;
+    findings.push(even_by_default);
     if device.target().has(Feature::Float64) {
         findings.extend(doubles(device)?);
     }
@@ -16,7 +22,14 @@ pub(super) fn features(device: &Device) -> Result<Features> {
     Ok(findings.into_iter().filter_map(|(feature, holds)| holds.then_some(feature)).collect())
 }
 
-fn floats(device: &Device) -> Result<Vec<(Feature, bool)>> {
+fn rounds_to_even(device: &Device) -> Result<bool> {
+    let inputs: Vec<[f32; 4]> = operands(4).map(|(x, y)| [x as f32, y as f32, 0.0, 0.0]).collect();
+    let outputs = run(device, shaders::rounding(device.target().has(Feature::Float64)), &inputs)?;
+    let expected = inputs.iter().map(|&[x, y, ..]| [x + y, x * y, x.to_bits() as f32, x - y]);
+    Ok(expected.eq(outputs))
+}
+
+fn floats(device: &Device, target: &Target) -> Result<Vec<(Feature, bool)>> {
     const SPECIALS: [f32; 8] =
         [0.0, -0.0, -1.0, f32::MIN_POSITIVE, f32::MAX, f32::INFINITY, f32::NEG_INFINITY, f32::NAN];
     // With z = -(x * y) rounded, a fused operation gives the product's rounding error and any
@@ -32,7 +45,7 @@ fn floats(device: &Device) -> Result<Vec<(Feature, bool)>> {
     let pairs = [(least, next), (-next, -least)];
     let subnormals = pairs.map(|(x, y)| [[x, y, 0.0, 0.0, 0.0], [y, x, 0.0, 0.0, 0.0]]).concat();
     let all_inputs = [&inputs[..], &subnormals].concat();
-    let outputs = run(device, shaders::arithmetic(32, device.target()), &all_inputs)?;
+    let outputs = run(device, shaders::arithmetic(32, target), &all_inputs)?;
 
     let worst = |column: usize, exact: fn([f64; 5]) -> Option<f64>| {
         let errors = inputs.iter().zip(&outputs).filter_map(|(input, output)| {

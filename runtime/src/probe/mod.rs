@@ -20,7 +20,7 @@ use crate::vulkan::{Pipeline, Specialization};
 use crate::{Command, Device, Element, NdRange, Result, args, disk_cache};
 
 /// Raised whenever the probes change.
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Behaviour {

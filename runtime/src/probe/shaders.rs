@@ -35,23 +35,13 @@ pub(super) fn arithmetic(bits: u32, target: &Target) -> Vec<u32> {
     if bits == 64 {
         b.capability(Capability::Float64);
     }
-    let glsl = b.ext_inst_import("GLSL.std.450");
-    let (uint, float) = (b.type_int(32, 0), b.type_float(bits, None));
-    let floats = StorageArray::declare(&mut b, 0, float, bits / 8);
     request_float_controls(&mut b, bits, target);
-    finish(b, |b, _, id| {
-        let (one, five) = (b.constant_bit32(uint, 1), b.constant_bit32(uint, 5));
-        let mut indices = vec![b.i_mul(uint, None, id, five)?];
-        for previous in 0..4 {
-            indices.push(b.i_add(uint, None, indices[previous], one)?);
-        }
-        let mut load = |column: usize| floats.load(b, indices[column]);
-        let (x, y, z, w) = (load(0)?, load(1)?, load(2)?, load(3)?);
-
+    let glsl = b.ext_inst_import("GLSL.std.450");
+    map_records(b, bits, |b, float, [x, y, z, w, _]| {
         let extended = |b: &mut Builder, op: GlslStd450Op, operands: &[Word]| {
             b.ext_inst(float, None, glsl, op as Word, operands.iter().copied().map(Operand::IdRef))
         };
-        let results = [
+        Ok([
             extended(b, GlslStd450Op::Fma, &[x, y, z])?,
             b.f_div(float, None, x, y)?,
             extended(b, GlslStd450Op::Sqrt, &[x])?,
@@ -60,12 +50,30 @@ pub(super) fn arithmetic(bits: u32, target: &Target) -> Vec<u32> {
                 _ => b.f_mul(float, None, x, y)?,
             },
             extended(b, GlslStd450Op::NMax, &[x, y])?,
-        ];
-        for (index, result) in indices.into_iter().zip(results) {
-            b.decorate(result, Decoration::NoContraction, []);
-            floats.store(b, index, result)?;
-        }
-        Ok(())
+        ])
+    })
+}
+
+/// Replaces floats `x, y, _, _` with `x + y`, `x * y`, the bits of `x` converted, and `x - y`, which
+/// is computed in doubles if possible. It asks for no rounding mode.
+pub(super) fn rounding(has_doubles: bool) -> Vec<u32> {
+    let mut b = start();
+    if has_doubles {
+        b.capability(Capability::Float64);
+    }
+    map_records(b, 32, |b, float, [x, y, _, _]| {
+        let uint = b.type_int(32, 0);
+        let bits = b.bitcast(uint, None, x)?;
+        let last = if has_doubles {
+            let double = b.type_float(64, None);
+            let (x, y) = (b.f_convert(double, None, x)?, b.f_convert(double, None, y)?);
+            let difference = b.f_sub(double, None, x, y)?;
+            b.f_convert(float, None, difference)?
+        } else {
+            b.f_sub(float, None, x, y)?
+        };
+        let (sum, product) = (b.f_add(float, None, x, y)?, b.f_mul(float, None, x, y)?);
+        Ok([sum, product, b.convert_u_to_f(float, None, bits)?, last])
     })
 }
 
@@ -82,7 +90,7 @@ fn request_float_controls(b: &mut Builder, bits: u32, target: &Target) {
             (Feature::PreserveDenormals64, denormals),
         ],
     };
-    controls.retain(|&(feature, _)| target.has(feature));
+    controls.retain(|&(feature, _)| target.asks_for_mode(feature));
     if !controls.is_empty() {
         b.extension("SPV_KHR_float_controls");
     }
@@ -94,15 +102,30 @@ fn request_float_controls(b: &mut Builder, bits: u32, target: &Target) {
 
 /// Replaces floats `x, y` with `x * 0.0, y + 0.0`.
 pub(super) fn zero_operands() -> Vec<u32> {
-    let mut b = start();
-    let (uint, float) = (b.type_int(32, 0), b.type_float(32, None));
-    let floats = StorageArray::declare(&mut b, 0, float, 4);
-    finish(b, |b, _, _| {
-        let (first, second) = (b.constant_bit32(uint, 0), b.constant_bit32(uint, 1));
-        let (x, y) = (floats.load(b, first)?, floats.load(b, second)?);
+    map_records(start(), 32, |b, float, [x, y]| {
         let zero = b.constant_bit32(float, 0);
-        let (product, sum) = (b.f_mul(float, None, x, zero)?, b.f_add(float, None, y, zero)?);
-        for (index, result) in [(first, product), (second, sum)] {
+        Ok([b.f_mul(float, None, x, zero)?, b.f_add(float, None, y, zero)?])
+    })
+}
+
+/// A shader that replaces each record of `N` floats with what `compute` makes of their type and them.
+fn map_records<const N: usize>(
+    mut b: Builder,
+    bits: u32,
+    compute: impl FnOnce(&mut Builder, Word, [Word; N]) -> Result<[Word; N], dr::Error>,
+) -> Vec<u32> {
+    let (uint, float) = (b.type_int(32, 0), b.type_float(bits, None));
+    let floats = StorageArray::declare(&mut b, 0, float, bits / 8);
+    finish(b, |b, _, id| {
+        let length = b.constant_bit32(uint, N as u32);
+        let first = b.i_mul(uint, None, id, length)?;
+        let (mut indices, mut operands) = ([0; N], [0; N]);
+        for column in 0..N {
+            let offset = b.constant_bit32(uint, column as u32);
+            indices[column] = b.i_add(uint, None, first, offset)?;
+            operands[column] = floats.load(b, indices[column])?;
+        }
+        for (index, result) in indices.into_iter().zip(compute(b, float, operands)?) {
             b.decorate(result, Decoration::NoContraction, []);
             floats.store(b, index, result)?;
         }

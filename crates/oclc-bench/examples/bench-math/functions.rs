@@ -4,7 +4,7 @@ use std::ops::Range;
 
 pub struct Function {
     pub name: &'static str,
-    /// An expression in `x`, `y` and `n`, which may write to `T second` and `int integer`.
+    /// An expression in `x`, `y` and an integer `n` a little above `y`, which may write to `T second` and `int integer`.
     pub call: &'static str,
     pub x: Range<f64>,
     pub y: Range<f64>,
@@ -19,7 +19,7 @@ const POSITIVE: Range<f64> = 0.01..1000.0;
 const ABOVE_ONE: Range<f64> = 1.01..100.0;
 
 /// The ranges of `x` and `y`, and the calls that use them.
-const GROUPS: [(Range<f64>, Range<f64>, &[&str]); 9] = [
+const GROUPS: [(Range<f64>, Range<f64>, &[&str]); 10] = [
     (UNIT, UNIT, &["acos(x)", "acospi(x)", "asin(x)", "asinpi(x)", "atanh(x)"]),
     (SMALL, SMALL, &["erf(x)", "erfc(x)", "cosh(x)", "sinh(x)", "tanh(x)", "expm1(x)"]),
     (
@@ -47,21 +47,14 @@ const GROUPS: [(Range<f64>, Range<f64>, &[&str]); 9] = [
         POSITIVE,
         UNIT,
         &[
-            "sqrt(x)",
-            "rsqrt(x)",
-            "cbrt(x)",
-            "log(x)",
-            "log2(x)",
-            "log10(x)",
-            "log1p(x)",
-            "logb(x)",
-            "ilogb(x)",
-            "rootn(x, n)",
+            "sqrt(x)", "rsqrt(x)", "cbrt(x)", "log(x)", "log2(x)", "log10(x)", "log1p(x)",
+            "logb(x)", "ilogb(x)",
         ],
     ),
+    (POSITIVE, 1.0..6.0, &["rootn(x, n)", "ldexp(x, n)"]),
     (ABOVE_ONE, UNIT, &["acosh(x)"]),
     (FACTOR, SMALL, &["pow(x, y)", "powr(x, y)", "pown(x, n)", "tgamma(x)"]),
-    (0.1..30.0, UNIT, &["lgamma(x)", "lgamma_r(x, &integer) + integer"]),
+    (0.1..30.0, UNIT, &["lgamma(x)", "lgamma_r(x, &integer) + (integer < 0)"]),
     (
         LARGE,
         FACTOR,
@@ -80,7 +73,6 @@ const GROUPS: [(Range<f64>, Range<f64>, &[&str]); 9] = [
             "fract(x, &second) + second",
             "modf(x, &second) * second",
             "frexp(x, &integer) + integer",
-            "ldexp(x, n)",
             "nextafter(x, y)",
             "fabs(x)",
             "copysign(x, y)",

@@ -9,7 +9,7 @@ kernel void throughput(global const T4 *lines, int count, global float *results)
     T4 line = lines[get_global_id(0)];
     T x = line.x, y = line.y, sum = 0;
     for (int i = 0; i < count; i++) {
-        int n = 2 + (i & 7), integer;
+        int n = (int)line.y + (i & 7), integer;
         T second;
         sum += CALL;
         x += line.z;

@@ -28,7 +28,7 @@ T __add_exponent(T x, int n) {
 #pragma for float double
 int __exponent(T x) { return (__high_word(x) << 1 >> (EXPONENT_SHIFT + 1)) - EXPONENT_BIAS; }
 
-// |x| < limit, for a limit of few bits. A double's high word is ordered like a float.
+// |x| < limit, ignoring the limit's low word. A double's high word is ordered like a float.
 #pragma for float double
 bool __is_below(T x, T limit) {
     return fabs(as_float(__high_word(x))) < as_float(__high_word(limit));
@@ -154,16 +154,18 @@ T nextafter(T x, T y) {
     return as_T((U)(as_U(x) + (rises == (as_I(x) < 0) ? -1 : 1)));
 }
 
+// An integer that is ordered by the magnitude of x, and then by its sign. NaN comes last.
 #pragma for float double
-T maxmag(T x, T y) {
-    T a = fabs(x), b = fabs(y);
-    return __oclc_less(b, a) ? x : __oclc_less(a, b) ? y : __oclc_fmax(x, y);
-}
+U __magnitude_rank(T x) { return as_U(x) << 1 | ~as_U(x) >> (T_BITS - 1); }
 
 #pragma for float double
-T minmag(T x, T y) {
-    T a = fabs(x), b = fabs(y);
-    return __oclc_less(a, b) ? x : __oclc_less(b, a) ? y : __oclc_fmin(x, y);
+T minmag(T x, T y) { return __magnitude_rank(x) < __magnitude_rank(y) ? x : y; }
+
+#pragma for float double
+T maxmag(T x, T y) {
+    // Subtracting from the rank of infinity reverses the order, and still leaves NaN last.
+    U last = __magnitude_rank((T)INFINITY);
+    return last - __magnitude_rank(x) < last - __magnitude_rank(y) ? x : y;
 }
 
 #pragma for float double

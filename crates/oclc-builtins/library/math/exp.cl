@@ -107,8 +107,7 @@ T __exp_mean(T x, T sign) {
     int integer;
     T k = __nearest_multiple(x, LOG2_E, &integer);
     T rising = __scale_exp(__exp_reduced(__reduce_exp(x, k)), k, integer - 1);
-    // The cap keeps the divisor in range, where the quotient is negligible anyway.
-    return mad(0.25f * sign, __reciprocal(fmin(rising, (T)0x1p60f)), rising);
+    return mad(0.25f * sign, __capped_reciprocal(rising), rising);
 }
 
 #pragma for float double

@@ -41,13 +41,20 @@ T __log_tail(T f) {
     return u * mad(mad(__atanh_polynomial(square), square, TWELFTH), square, -0.5f * f);
 }
 
+// e log(2) + log(1 + f). As a float, log(2) happens to be very nearly exact.
+#pragma for float
+T __log_reduced(T e, T f) { return mad(e, LN2, mad(f * __log_polynomial(f), f, f)); }
+
+#pragma for double
+T __log_reduced(T e, T f) { return mad(e, LN2_HEAD, f + mad(e, LN2_TAIL, __log_tail(f))); }
+
 #pragma for float double
 T log(T x) {
     if (IS_RELAXED)
         return native_log((float)x);
     T e;
     T f = __reduce_log(x, &e);
-    return mad(e, LN2_HEAD, f + mad(e, LN2_TAIL, __log_tail(f)));
+    return __log_reduced(e, f);
 }
 
 #pragma for float double
@@ -72,19 +79,21 @@ T log10(T x) {
 #pragma for float double
 T __log1p_doubled(T x, int doublings) {
     T sum = 1 + x;
+    if (!__is_between(sum, MIN_NORMAL, INFINITY))
+        return __log_of_special(sum);
     int exponent = __log_exponent(sum);
     // f is x 2^-e + (2^-e - 1), which keeps what the sum lost. 2^-e alone might be subnormal.
     T f = __add_exponent(x, -exponent) + mad(__power_of_two(2 - exponent), (T)0.25f, (T)-1);
-    T e = exponent + doublings;
-    T result = mad(e, LN2_HEAD, f + mad(e, LN2_TAIL, __log_tail(f)));
-    return __is_between(sum, MIN_NORMAL, INFINITY) ? result : __log_of_special(sum);
+    return __log_reduced((T)(exponent + doublings), f);
 }
 
 #pragma for float double
-T log1p(T x) { return __is_below(x, 0.25f * T_EPSILON) ? x : __log1p_doubled(x, 0); }
+T log1p(T x) {
+    return NEEDS_SOFT_SUBNORMALS && fabs(x) < TINY ? x : copysign(__log1p_doubled(x, 0), x);
+}
 
-// From here on, asinh(x) and acosh(x) are log(2 (1 + x)) to the last bit.
-#define HYPERBOLIC_LIMIT (4 / T_EPSILON)
+// From here on, asinh(x) and acosh(x) are log(2 x) to the last bit.
+#define HYPERBOLIC_LIMIT 0x1p28f
 
 #pragma for float double
 T asinh(T x) {
@@ -92,7 +101,7 @@ T asinh(T x) {
     bool large = !__is_below(a, HYPERBOLIC_LIMIT);
     // a + sqrt(a^2 + 1) - 1, without the cancellation.
     T excess = mad(a * a, __reciprocal(1 + __close_sqrt(mad(a, a, (T)1))), a);
-    T result = __log1p_doubled(large ? a : excess, large);
+    T result = __log1p_doubled(large ? a - 1 : excess, large);
     return NEEDS_SOFT_SUBNORMALS && a < T_EPSILON ? x : copysign(result, x);
 }
 
@@ -101,7 +110,7 @@ T acosh(T x) {
     bool large = !__is_below(x, HYPERBOLIC_LIMIT);
     T above_one = x - 1;
     T excess = above_one + __close_sqrt(mad(above_one, above_one, 2 * above_one));
-    T result = __log1p_doubled(large ? x : excess, large);
+    T result = __log1p_doubled(large ? above_one : excess, large);
     return x < 1 ? NAN : result;
 }
 

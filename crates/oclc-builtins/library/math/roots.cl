@@ -30,6 +30,10 @@ T __quotient(T x, T y) {
     return mad(mad(-estimate, y, x), reciprocal, estimate);
 }
 
+// 1 / x for a positive x, as a term of a sum in which it is negligible if x is huge.
+#pragma for float double
+T __capped_reciprocal(T x) { return __reciprocal(__is_below(x, 0x1p60f) ? x : 0x1p60f); }
+
 // x / y, correctly rounded.
 #pragma for float double
 __attribute__((noinline)) T __divide_exactly(T x, T y) {
@@ -143,24 +147,43 @@ T sqrt(T x) {
     return (fabs(x) < FLT_MIN) | (x == INFINITY) ? x * FLT_MIN : root;
 }
 
+// sqrt(x) for a moderate x, from 70 good bits. The first step refines the root and half of its
+// reciprocal together (Goldschmidt).
 #pragma for double
-T sqrt(T x) {
-    if (!HAS_EXACT_DIVIDE_SQRT)
-        return __sqrt_exactly(x);
-    bool small = NEEDS_SOFT_SUBNORMALS && fabs(x) < MIN_NORMAL;
-    return __ir_sqrt(small ? __magnify(x) : x) * (small ? 0x1p-511 : 1);
+T __moderate_root(T x) {
+    T estimate = __rough_reciprocal_root(x);
+    T root = x * estimate, slope = __add_exponent(estimate, -1);
+    T error = mad(-root, slope, 0.5);
+    root = mad(root, error, root);
+    return mad(mad(-root, root, x), mad(slope, error, slope), root);
 }
 
-// sqrt(x) to about half an ULP, for an x that is zero, negative or at least 2^-30.
+// A GPU has no instruction for this. NVIDIA's routine takes twice as long, and its compiler would
+// run that even on a path that is not taken.
+#pragma for double
+T sqrt(T x) {
+    if (HAS_FUSED_FMA) {
+        // The root is correctly rounded if its square is off by less than an ULP times the root.
+        T root = __moderate_root(x);
+        T bound = __add_exponent(root, (__exponent(x) >> 1) - MANTISSA_BITS);
+        if (__is_moderate(x) & __is_below(__ir_fma(-root, root, x), bound))
+            return root;
+    } else if (HAS_EXACT_DIVIDE_SQRT && !NEEDS_SOFT_SUBNORMALS) {
+        return __ir_sqrt(x);
+    }
+    return __sqrt_exactly(x);
+}
+
+// sqrt(x) to about half an ULP, for an x that is zero, negative or moderate.
 #pragma for float
 T __close_sqrt(T x) {
-    T reciprocal = __ir_inversesqrt(x + 0x1p-100f);
+    T reciprocal = __ir_inversesqrt(x + FLT_MIN);
     T root = x * reciprocal;
     return mad(mad(-root, root, x), 0.5f * reciprocal, root);
 }
 
 #pragma for double
-T __close_sqrt(T x) { return HAS_EXACT_DIVIDE_SQRT ? __ir_sqrt(x) : __sqrt_exactly(x); }
+T __close_sqrt(T x) { return __is_moderate(x) ? __moderate_root(x) : x == 0 ? 0 : NAN; }
 
 #pragma for float
 T rsqrt(T x) { return __ir_inversesqrt(x); }

@@ -14,7 +14,9 @@ T round(T x) { return trunc(x + copysign(0.5f - 0.25f * T_EPSILON, x)); }
 T modf(T x, SPACE T *whole) {
     T integer = trunc(x);
     *whole = integer;
-    return integer == 0 ? x : copysign(integer == x ? 0 : x - integer, x);
+    if (NEEDS_SOFT_SUBNORMALS && integer == 0)
+        return x;
+    return copysign(integer == x ? 0 : x - integer, x);
 }
 
 #pragma for floats
@@ -29,16 +31,17 @@ T fract(T x, SPACE T *whole) {
     return fraction == 1 ? 1 - T_EPSILON / 2 : fraction;
 }
 
-// So few bits of a quotient that `__rough_reciprocal` estimates them to within a quarter.
-#define QUOTIENT_BITS BY_SIZE(18, 36)
+// So few bits of a quotient that `__rough_reciprocal` estimates them to within a quarter,
+// and that an `int` holds them.
+#define QUOTIENT_BITS BY_SIZE(18, 29)
 
 // One exact step of a long division. Returns `rest` less a near multiple of the divisor, and adds
 // that multiple to `digits`, of which only the low 8 bits count.
 #pragma for float double
 T __divide_step(T rest, T divisor, uint *digits) {
-    T sum = mad(rest, __rough_reciprocal(divisor), ROUNDER);
-    *digits += (uint)as_U(sum);
-    return __fused_mad(ROUNDER - sum, divisor, rest);
+    T multiple = mad(rest, __rough_reciprocal(divisor), ROUNDER) - ROUNDER;
+    *digits += (int)multiple;
+    return __fused_mad(-multiple, divisor, rest);
 }
 
 // Corrects the last step, for a quotient that is rounded to nearest or else towards zero.
@@ -49,7 +52,7 @@ T __round_quotient(T rest, T divisor, bool nearest, uint *digits) {
         --*digits;
     }
     bool odd = *digits & 1;
-    if (nearest && (odd ? 2 * rest >= divisor : 2 * rest > divisor)) {
+    if (nearest & ((2 * rest > divisor) | ((2 * rest == divisor) & odd))) {
         rest -= divisor;
         ++*digits;
     }

@@ -88,8 +88,8 @@ T __lgamma_of_positive(T x) {
     if (!large)
         return mad(r, __lgamma_polynomial(r), n > 1 ? logarithm : -logarithm);
 
-    // Stirling's series. The cap keeps the divisor in range, where its terms are negligible.
-    T t = __reciprocal(fmin(x, (T)0x1p60f));
+    // Stirling's series.
+    T t = __capped_reciprocal(x);
     T series = mad(t, __lgamma_tail_polynomial(t * t), LOG_SQRT_TWO_PI - 0.5f);
     return mad(x - 0.5f, logarithm - 1, series);
 }

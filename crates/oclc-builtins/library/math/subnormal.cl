@@ -15,7 +15,7 @@
 #pragma for float double
 T __magnify(T x) {
     // The numbers from 1 to 2 are spaced like those from 0 to the least normal number.
-    T subnormal = copysign(as_T(as_U(fabs(x)) | ONE_BITS) - 1, x);
+    T subnormal = copysign(as_T(X_MAGNITUDE_BITS | ONE_BITS) - 1, x);
     return fabs(x) < MIN_NORMAL ? subnormal : x * (1 / MIN_NORMAL);
 }
 
@@ -100,22 +100,18 @@ bool __oclc_less_equal(T x, T y) {
 
 // A device that compares subnormal floats as zero must not then return the wrong one of two.
 #pragma for floats
-T __flush_choice(T x) {
-    if (IS_FLOAT && !__has_feature_consistent_min_max32() && fabs(x) < MIN_NORMAL)
-        return copysign((T)0, x);
-    return x;
-}
+T __flush_float(T x) { return IS_FLOAT && fabs(x) < MIN_NORMAL ? copysign((T)0, x) : x; }
 
 #pragma for floats
 T __oclc_fmin(T x, T y) {
     if (NEEDS_SOFT_SUBNORMALS)
         return __oclc_less(y, x) | isnan(x) ? y : x;
-    return __flush_choice(fmin(x, y));
+    return __has_feature_consistent_min_max32() ? fmin(x, y) : __flush_float(fmin(x, y));
 }
 
 #pragma for floats
 T __oclc_fmax(T x, T y) {
     if (NEEDS_SOFT_SUBNORMALS)
         return __oclc_less(x, y) | isnan(x) ? y : x;
-    return __flush_choice(fmax(x, y));
+    return __has_feature_consistent_min_max32() ? fmax(x, y) : __flush_float(fmax(x, y));
 }

@@ -131,7 +131,7 @@ impl<'a> ModuleWriter<'a> {
         ];
         let out = &mut self.declarations;
         for (bits, feature, mode) in controls {
-            if out.float_widths.contains(&bits) && out.request.target.has(feature) {
+            if out.float_widths.contains(&bits) && out.request.target.asks_for_mode(feature) {
                 out.require(feature);
                 self.entry_points
                     .iter()
