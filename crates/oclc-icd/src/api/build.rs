@@ -1,6 +1,7 @@
 //! Building, compiling and linking. Each has finished, and has called back, when it returns.
 
 use oclc_runtime::compiler::{Header, LinkOptions, Options, Unit};
+use oclc_runtime::log;
 
 use super::prelude::*;
 use super::program::device_index;
@@ -94,7 +95,8 @@ fn link(
 ) -> Result<Created> {
     ensure(!inputs.is_empty(), CL_INVALID_VALUE)?;
     ensure(inputs.iter().all(|input| input.context.is(context)), CL_INVALID_PROGRAM)?;
-    let options: LinkOptions = request.options.parse().or(Err(CL_INVALID_LINKER_OPTIONS))?;
+    let options = request.options.parse().inspect_err(|error| log(format_args!("{error}")));
+    let options: LinkOptions = options.or(Err(CL_INVALID_LINKER_OPTIONS))?;
     let devices: Vec<usize> = match &request.devices[..] {
         [] => (0..context.devices.len()).collect(),
         listed => listed.iter().map(|device| context.index_of(device)).collect::<Result<_>>()?,

@@ -112,7 +112,7 @@ fn resources(info: &DeviceInfo, name: cl_device_info) -> Option<Info> {
         CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE => Info::ulong(bindable_bytes(info)),
         CL_DEVICE_MAX_CONSTANT_ARGS => Info::uint(32),
         CL_DEVICE_MAX_PARAMETER_SIZE => Info::size(4096),
-        CL_DEVICE_PRINTF_BUFFER_SIZE => Info::size(PRINTF_BUFFER_BYTES as u64),
+        CL_DEVICE_PRINTF_BUFFER_SIZE => Info::size(PRINTF_BUFFER_BYTES),
         CL_DEVICE_PROFILING_TIMER_RESOLUTION => {
             Info::size(info.timestamp_period_ns.map_or(1, |period| period.ceil() as u64))
         }

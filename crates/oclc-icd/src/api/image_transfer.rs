@@ -25,7 +25,7 @@ pub const fn register(table: &mut Dispatch) {
                                           host| {
         let to = to.blocking(blocking);
         let target = image(target)?;
-        let rect = into(target, triple(origin)?, triple(region)?, 0, [row, slice])?;
+        let rect = reversed(out_of(target, triple(origin)?, triple(region)?, 0, [row, slice])?);
         write(to, CL_COMMAND_WRITE_IMAGE, HostPointer::required(host as _)?, target.memory, rect)
     });
     table.clEnqueueCopyImageToBuffer = enqueue!(|to, source, target, origin, region, offset| {
@@ -37,7 +37,7 @@ pub const fn register(table: &mut Dispatch) {
     table.clEnqueueCopyBufferToImage = enqueue!(|to, source, target, offset, origin, region| {
         let (source, target) = (buffer(source)?, image(target)?);
         check_distinct(target, source)?;
-        let rect = into(target, triple(origin)?, triple(region)?, offset, [0, 0])?;
+        let rect = reversed(out_of(target, triple(origin)?, triple(region)?, offset, [0, 0])?);
         copy(to, CL_COMMAND_COPY_BUFFER_TO_IMAGE, source, target.memory, rect)
     });
     table.clEnqueueCopyImage = enqueue!(|to, source, target, from, at, region| {
@@ -72,16 +72,8 @@ fn out_of(
     Ok(Rect { size, source, destination })
 }
 
-/// The reverse of [`out_of`].
-fn into(
-    image: ImageObject,
-    origin: [u64; 3],
-    region: [u64; 3],
-    offset: usize,
-    pitches: [usize; 2],
-) -> Result<Rect> {
-    let Rect { size, source, destination } = out_of(image, origin, region, offset, pitches)?;
-    Ok(Rect { size, source: destination, destination: source })
+fn reversed(Rect { size, source, destination }: Rect) -> Rect {
+    Rect { size, source: destination, destination: source }
 }
 
 fn check_distinct(image: ImageObject, buffer: &Object<Memory>) -> Result {

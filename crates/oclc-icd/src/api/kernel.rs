@@ -19,11 +19,7 @@ pub const fn register(table: &mut Dispatch) {
     table.clRetainKernel = status!(|kernel| retain::<Kernel>(object(kernel)?));
     table.clReleaseKernel = status!(|kernel| release::<Kernel>(kernel));
     table.clSetKernelArg = status!(|kernel, index, size, value| {
-        let kernel = object::<Kernel>(kernel)?;
-        let argument =
-            argument(kernel, parameter(kernel, index)?, size, HostPointer::new(value as _))?;
-        kernel.set_argument(index as usize, argument);
-        Ok(())
+        set_argument(object::<Kernel>(kernel)?, index, size, HostPointer::new(value as _))
     });
 }
 
@@ -44,13 +40,14 @@ pub fn parameter(kernel: &Kernel, index: cl_uint) -> Result<&Parameter> {
     kernel.signature().parameters.get(index as usize).ok_or(CL_INVALID_ARG_INDEX)
 }
 
-/// What the bytes of `clSetKernelArg` mean for a parameter. The conditions are `boundary`'s.
-unsafe fn argument(
+/// The parameter decides whether the value is a handle. The conditions are those of `boundary`.
+unsafe fn set_argument(
     kernel: &Kernel,
-    parameter: &Parameter,
+    index: cl_uint,
     size: usize,
     value: Option<HostPointer>,
-) -> Result<Argument> {
+) -> Result {
+    let parameter = parameter(kernel, index)?;
     let context = &kernel.program.context;
     let handle = || {
         ensure(size == size_of::<cl_mem>(), CL_INVALID_ARG_SIZE)?;
@@ -81,10 +78,12 @@ unsafe fn argument(
             let memory = unsafe { object::<Memory>(handle()?) }?;
             ensure(memory.context.is(context), CL_INVALID_MEM_OBJECT)?;
             check_memory(memory, parameter)?;
-            return Ok(Argument::Memory(memory.downgrade()));
+            kernel.set_memory(index as usize, memory);
+            return Ok(());
         }
     };
-    Ok(Argument::Plain(plain))
+    kernel.set_plain(index as usize, plain);
+    Ok(())
 }
 
 fn check_memory(memory: &Memory, parameter: &Parameter) -> Result {

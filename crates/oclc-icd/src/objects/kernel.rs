@@ -26,7 +26,7 @@ pub struct Kernel {
 }
 
 #[derive(Clone)]
-pub enum Argument {
+enum Argument {
     /// One that is the same on every device.
     Plain(Arg),
     /// The specification forbids a kernel to keep its memory objects alive.
@@ -66,8 +66,16 @@ impl Kernel {
         self.first.signature()
     }
 
-    pub fn set_argument(&self, index: usize, argument: Argument) {
-        self.arguments.lock()[index] = Some(argument);
+    pub fn set_plain(&self, index: usize, argument: Arg) {
+        self.arguments.lock()[index] = Some(Argument::Plain(argument));
+    }
+
+    pub fn set_memory(&self, index: usize, memory: &Object<Memory>) {
+        // Programs set the same buffers again before each launch.
+        match &mut self.arguments.lock()[index] {
+            Some(Argument::Memory(current)) if std::ptr::eq(current.as_ptr(), memory) => {}
+            argument => *argument = Some(Argument::Memory(memory.downgrade())),
+        }
     }
 
     /// The sum of the `local` arguments that have been set.

@@ -20,7 +20,7 @@ pub use self::binary::{Binary, BinaryKind};
 pub use self::build::Build;
 pub use self::context::Context;
 pub use self::event::Event;
-pub use self::kernel::{Argument, Kernel};
+pub use self::kernel::Kernel;
 pub use self::memory::{Memory, MemoryOptions};
 pub use self::platform::{Device, Platform};
 pub use self::program::Program;
