@@ -34,12 +34,20 @@ pub enum Variant {
 }
 
 impl Variant {
-    pub const ALL: [Variant; 6] = [
+    pub const ALL: [Variant; 7] = [
         Variant::Source { addressing: Addressing::Descriptors, optimize: true },
         Variant::Source { addressing: Addressing::Descriptors, optimize: false },
         Variant::Source { addressing: Addressing::Addresses, optimize: true },
         Variant::Source { addressing: Addressing::Addresses, optimize: false },
         Variant::Forced,
+        // What lavapipe's own proposals lack: the choices that are made for a GPU.
+        Variant::Scheduled(Schedule {
+            items: [2, 2, 1],
+            group: [8, 2, 1],
+            lane_dimension: 0,
+            strided: false,
+            unroll: 8,
+        }),
         Variant::Module,
     ];
 }

@@ -18,8 +18,8 @@ pub struct Schedule {
     pub lane_dimension: u32,
     /// An invocation's work-items are a `group` apart, rather than next to each other.
     pub strided: bool,
-    /// The most iterations of a small loop that run as one. From 8 on, short loops with barriers
-    /// are unrolled too.
+    /// The most iterations of a small loop that run as one. From 8 on the schedule is one for a
+    /// GPU, which also unrolls short loops with barriers and sums histograms in local memory.
     pub unroll: u32,
 }
 

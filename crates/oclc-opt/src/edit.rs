@@ -66,6 +66,18 @@ pub fn replace_uses(func: &mut Function, region: &mut Region, old: &[Value], new
     });
 }
 
+/// Starts a function with what `build` appends, and replaces `old` with the values that it returns.
+pub fn prepend(func: &mut Function, old: &[Value], build: impl FnOnce(&mut Builder) -> Values) {
+    Builder::rewrite(func, |b, mut body| {
+        b.location = b.func.location;
+        b.begin_region();
+        let new = build(b);
+        replace_uses(b, &mut body, old, &new);
+        body.stmts.splice(0..0, b.end_region(Target::Unreachable, &[]).stmts);
+        body
+    });
+}
+
 /// Sends each exit of `region` that goes to `old` to `new`.
 pub fn retarget(region: &mut Region, old: Target, new: Target) {
     region.for_each_region_mut(&mut |region| {

@@ -8,7 +8,7 @@ use indexmap::IndexSet;
 use oclc_ir::*;
 use rustc_hash::FxBuildHasher;
 
-use crate::edit::replace_uses;
+use crate::edit::prepend;
 use crate::{Runner, promote_slots, remove_gotos};
 
 /// Past this many copies in a module, calls go to a copy for no constants.
@@ -67,13 +67,10 @@ fn with_constants(original: &Function, constants: &[(usize, u64)]) -> Function {
     {
         func.inline = Inline::Never;
     }
-    let bind = |&(index, bits): &(usize, u64)| {
-        let param = original.params[index];
-        (param, func.constant(original.ty(param), bits))
-    };
-    let (params, values): (Values, Values) = constants.iter().map(bind).unzip();
-    let mut body = std::mem::take(&mut func.body);
-    replace_uses(&mut func, &mut body, &params, &values);
-    func.body = body;
+    let params: Values = constants.iter().map(|&(index, _)| original.params[index]).collect();
+    prepend(&mut func, &params, |b| {
+        let values = params.iter().zip(constants);
+        values.map(|(&param, &(_, bits))| b.constant(original.ty(param), bits)).collect()
+    });
     func
 }

@@ -3,6 +3,7 @@
 use indexmap::IndexSet;
 use oclc_interface::{NumericType, Parameter, ParameterKind};
 use oclc_ir::*;
+use oclc_opt::edit::prepend;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::Request;
@@ -35,20 +36,27 @@ pub fn copy_globals(module: &mut Module, program: &Module) {
     }
 }
 
-/// Adds a function without parameters that fetches the kernel's arguments and calls `body`.
-pub fn entry_point(
-    module: &mut Module,
-    body: FuncId,
+/// Makes a kernel's function an entry point: one without parameters, which fetches its arguments.
+pub fn make_entry_point(
+    func: &mut Function,
     kernel: &Kernel,
     offsets: &ValueOffsets,
     inputs: &mut Inputs,
     request: &Request,
-) -> FuncId {
-    let mut b = Builder::new(Function::new(&kernel.signature.name));
-    b.location = module.functions[body].location;
-    b.func.location = b.location;
-    module.functions[body].inline = Inline::Always;
+) {
+    let params = std::mem::take(&mut func.params);
+    func.specialized_params.clear();
+    func.inline = Inline::Auto;
+    prepend(func, &params, |b| fetch_arguments(b, kernel, offsets, inputs, request));
+}
 
+fn fetch_arguments(
+    b: &mut Builder,
+    kernel: &Kernel,
+    offsets: &ValueOffsets,
+    inputs: &mut Inputs,
+    request: &Request,
+) -> Values {
     let mut args = Values::new();
     for (index, parameter) in (0..).zip(&kernel.signature.parameters) {
         let space = match parameter.kind {
@@ -61,17 +69,16 @@ pub fn entry_point(
             }
             ParameterKind::Value | ParameterKind::Sampler => {
                 let bits = request.facts.arguments.get(&index);
-                let known = bits.and_then(|&bits| known_value(&mut b, inputs, parameter, bits));
+                let known = bits.and_then(|&bits| known_value(b, inputs, parameter, bits));
                 let offset = offsets.offset(index);
-                args.extend(known.unwrap_or_else(|| by_value(&mut b, inputs, parameter, offset)));
+                args.extend(known.unwrap_or_else(|| by_value(b, inputs, parameter, offset)));
                 continue;
             }
         };
         let distinct = space == Space::Local || is_distinct(parameter, request);
         args.push(b.emit(Op::Argument { index, distinct }, Type::Ptr(space), &[]));
     }
-    b.call(body, &args, &[]);
-    module.functions.push(b.finish(&[]))
+    args
 }
 
 /// Whether no other argument reaches this buffer's memory while either is written.

@@ -54,11 +54,11 @@ fn optimize(
 ) -> Result<Optimized, Unsupported> {
     let mut module = entry::extract(program, kernel.function);
     module.functions.values().try_for_each(check_nesting)?;
-    let body = last_function(&module);
+    let entry = last_function(&module);
     let mut inputs = Inputs::default();
     if variables.size_bytes() > MAX_VARIABLE_BYTES {
         let message = "the program's variables take more than 1 GiB".to_owned();
-        return Err(Unsupported { location: module.functions[body].location, message });
+        return Err(Unsupported { location: module.functions[entry].location, message });
     }
     // First, so that the optimiser sees the launch's constants and the ranges of the ids.
     for func in module.functions.values_mut() {
@@ -67,7 +67,7 @@ fn optimize(
     }
     entry::copy_globals(&mut module, program);
     let offsets = ValueOffsets::of(&kernel.signature);
-    let entry = entry::entry_point(&mut module, body, kernel, &offsets, &mut inputs, request);
+    entry::make_entry_point(&mut module.functions[entry], kernel, &offsets, &mut inputs, request);
 
     // Before inlining, which should see image functions with the other formats folded away.
     specialize_calls(&mut module, entry, |func| {

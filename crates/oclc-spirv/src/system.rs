@@ -5,7 +5,7 @@ use cranelift_entity::SecondaryMap;
 use oclc_interface::{DataType, Parameter, ParameterKind, ProgramVariables, Qualifiers};
 use oclc_interface::{Signature, SystemBuffer};
 use oclc_ir::*;
-use oclc_opt::edit::{replace_insts, replace_uses};
+use oclc_opt::edit::{prepend, replace_insts};
 use petgraph::unionfind::UnionFind;
 use strum::IntoEnumIterator;
 
@@ -92,17 +92,13 @@ pub fn lower_system_buffers(func: &mut Function, offsets: &VariableOffsets, sign
     };
     let (addresses, starts): (Vec<Value>, Vec<u32>) = func.values.keys().filter_map(place).unzip();
     if !addresses.is_empty() {
-        Builder::rewrite(func, |b, mut body| {
-            b.begin_region();
+        prepend(func, &addresses, |b| {
             let base = b.emit(Op::System(SystemBuffer::Variables), Type::Ptr(Space::Global), &[]);
             let point = |(&address, &start): (&Value, &u32)| {
                 let (pointer, ty) = (b.offset(base, start.into()), b.ty(address));
                 if ty == b.ty(pointer) { pointer } else { b.emit(Op::PtrCast, ty, &[pointer]) }
             };
-            let pointers: Vec<Value> = addresses.iter().zip(&starts).map(point).collect();
-            replace_uses(b, &mut body, &addresses, &pointers);
-            body.stmts.splice(0..0, b.end_region(Target::Unreachable, &[]).stmts);
-            body
+            addresses.iter().zip(&starts).map(point).collect()
         });
     }
     if func.has_inst(|op| matches!(op, Op::System(_))) {

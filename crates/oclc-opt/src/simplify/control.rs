@@ -140,7 +140,8 @@ impl Simplifier<'_> {
         let first = self.range(construct.kind.operands()[counted.counter]);
         let bound = self.range(self.substitution.get(counted.bound));
         let step = self.range(self.substitution.get(counted.step));
-        if !step.is_natural() || !counted.signed && !(first.is_natural() && bound.is_natural()) {
+        let orders_as_signed = counted.signed || first.is_natural() && bound.is_natural();
+        if !step.is_natural() || !orders_as_signed {
             return None;
         }
         let last_in_loop = i128::from(bound.max) - i128::from(!counted.inclusive);

@@ -10,10 +10,11 @@
 //! other files the rules for instructions.
 
 use std::collections::hash_map::Entry;
+use std::hash::{Hash, Hasher};
 
 use cranelift_entity::SecondaryMap;
 use oclc_ir::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
 use crate::analysis::{Range, evaluate};
@@ -36,7 +37,7 @@ pub fn simplify(func: &mut Function, globals: &Globals) -> Changed {
         out: Vec::new(),
         location: Location::NONE,
         substitution: Substitution::default(),
-        numbers: FxHashMap::default(),
+        numbers: FxHashMap::with_capacity_and_hasher(body.size(), FxBuildHasher),
         learnt: Vec::new(),
         info: SecondaryMap::new(),
         clock: 0,
@@ -55,16 +56,24 @@ pub fn simplify(func: &mut Function, globals: &Globals) -> Changed {
 const MAX_RULE_DEPTH: u32 = 24;
 
 /// A pure instruction, as the key of its value number.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 struct Key {
     op: Op,
     ty: Type,
     args: [Value; 4],
 }
 
+impl Hash for Key {
+    /// Hashing is much of this pass's time, and the operands tell most instructions apart.
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        let [a, b, c, _] = self.args.map(|arg| u64::from(arg.as_u32()));
+        (a << 42 ^ b << 21 ^ c, self.op).hash(state);
+    }
+}
+
 /// Something to forget at the end of a region.
 enum Learnt {
-    Number(Key),
+    Number(Value),
     Truth(Value),
 }
 
@@ -75,6 +84,8 @@ struct Info {
     range: Option<Range>,
     /// The value of a boolean that an enclosing or earlier branch has tested.
     truth: Option<bool>,
+    /// Its region has ended, so its entry in the value table is stale.
+    is_forgotten: bool,
 }
 
 struct Simplifier<'a> {
@@ -183,16 +194,16 @@ impl Simplifier<'_> {
         let value = if op.is_repeatable() {
             let mut key = Key { op, ty, args: [Value::default(); 4] };
             key.args[..args.len()].copy_from_slice(args);
-            match self.numbers.entry(key) {
-                Entry::Occupied(twin) => {
-                    let twin = *twin.get();
-                    return self.settled(twin);
-                }
-                Entry::Vacant(entry) => {
-                    self.learnt.push(Learnt::Number(key));
-                    *entry.insert(new_inst())
-                }
+            let entry = self.numbers.entry(key);
+            if let Entry::Occupied(twin) = &entry
+                && !self.info[*twin.get()].is_forgotten
+            {
+                let twin = *twin.get();
+                return self.settled(twin);
             }
+            let value = *entry.insert_entry(new_inst()).get();
+            self.learnt.push(Learnt::Number(value));
+            value
         } else {
             new_inst()
         };
@@ -237,7 +248,7 @@ impl Simplifier<'_> {
 
     fn define(&mut self, value: Value, range: Option<Range>) {
         self.clock += 1;
-        self.info[value] = Info { defined_at: self.clock, range, truth: None };
+        self.info[value] = Info { defined_at: self.clock, range, ..Info::default() };
     }
 
     /// The range of an integer or a boolean, which counts as a signed number of one bit.
@@ -253,7 +264,7 @@ impl Simplifier<'_> {
     fn forget(&mut self, length: usize) {
         for learnt in self.learnt.drain(length..).rev() {
             match learnt {
-                Learnt::Number(key) => _ = self.numbers.remove(&key),
+                Learnt::Number(value) => self.info[value].is_forgotten = true,
                 Learnt::Truth(value) => self.info[value].truth = None,
             }
         }

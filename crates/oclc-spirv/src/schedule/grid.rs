@@ -15,6 +15,7 @@ use oclc_opt::{Items, append_body};
 use spirv::BuiltIn;
 
 use super::Sizes;
+use super::counters::Counters;
 use crate::inputs::{Input, Inputs};
 
 /// A box of ids.
@@ -118,6 +119,7 @@ impl Grid {
         &self,
         block: &Function,
         edge: Option<&Function>,
+        counters: Option<Counters>,
         inputs: &mut Inputs,
     ) -> (Function, Dispatch) {
         let mut b = Builder::new(Function::default());
@@ -148,23 +150,25 @@ impl Grid {
         let row_start = b.binary_constant(Op::Mul, row, group_count[0].into());
         let index = b.binary(Op::Add, row_start, column);
 
-        let is_edge = b.binary_constant(Op::ULt, index, edge_groups.into());
-        b.branch(is_edge, |b, is_edge| {
-            match (is_edge, edge) {
-                (true, Some(edge)) => {
+        let work = |b: &mut Builder| {
+            let is_edge = b.binary_constant(Op::ULt, index, edge_groups.into());
+            b.branch(is_edge, |b, is_edge| {
+                if !is_edge {
+                    let tile = b.binary_constant(Op::Sub, index, edge_groups.into());
+                    let tile = b.unary(Op::AtMost(volume(group_count) - 1 - edge_groups), tile);
+                    self.run_block(b, block, tile, lane);
+                } else if let Some(edge) = edge {
                     let first = b.binary_constant(Op::Mul, index, size.into());
                     let item = b.binary(Op::Add, first, lane);
                     self.run_edge(b, edge, item);
                 }
-                (true, None) => {}
-                (false, _) => {
-                    let tile = b.binary_constant(Op::Sub, index, edge_groups.into());
-                    let tile = b.unary(Op::AtMost(volume(group_count) - 1 - edge_groups), tile);
-                    self.run_block(b, block, tile, lane);
-                }
-            }
-            Values::new()
-        });
+                Values::new()
+            });
+        };
+        match counters {
+            Some(counters) => counters.surround(&mut b, lane, size, work),
+            None => work(&mut b),
+        }
         (b.finish(&[]), dispatch([size, 1, 1], group_count))
     }
 

@@ -20,10 +20,12 @@ use crate::exits::nest_tails;
 use crate::inputs::Inputs;
 use crate::memory::Memory;
 use crate::refine::{DEFAULT_UNROLL, lighten_loops, widen_accesses};
+use counters::Counters;
 use grid::{Extent, Grid};
 use work_item::WorkItem;
 
 mod cost;
+mod counters;
 mod grid;
 mod interior;
 mod search;
@@ -49,12 +51,16 @@ pub fn apply(
     sizes: Sizes,
     request: ScheduleRequest,
 ) -> Option<Dispatch> {
-    let work_item = WorkItem::of(module, memory, inputs, sizes)?;
+    let mut work_item = WorkItem::of(module, memory, inputs, sizes)?;
     let unroll = match request {
         ScheduleRequest::Best(device) => search::first_unroll(device),
         ScheduleRequest::Exactly(schedule) => schedule.unroll,
     };
-    let level = if unroll < DEFAULT_UNROLL { Level::Specialized } else { Level::SpecializedForGpu };
+    let is_for_gpu = unroll >= DEFAULT_UNROLL;
+    if is_for_gpu && !work_item.cooperates {
+        work_item.counters = Counters::privatize(&mut work_item.func, module, memory);
+    }
+    let level = if is_for_gpu { Level::SpecializedForGpu } else { Level::Specialized };
     let mut scheduler = Scheduler::new(module, memory, work_item, sizes, level);
     let (block, alternatives) = match request {
         ScheduleRequest::Best(device) => search::find_best(&mut scheduler, device)?,
@@ -64,7 +70,9 @@ pub fn apply(
         }
     };
     let edge = block.grid.has_edge().then(|| scheduler.edge());
-    let (mut entry, dispatch) = block.grid.entry_point(&block.func, edge.as_ref(), inputs);
+    let counters = scheduler.work_item.counters;
+    let (mut entry, dispatch) =
+        block.grid.entry_point(&block.func, edge.as_ref(), counters, inputs);
     let original = &module.functions[FuncId::default()];
     (entry.name, entry.location) = (original.name.clone(), original.location);
     module.functions[FuncId::default()] = Runner::visit(module, entry, |runner| runner.clean_up());

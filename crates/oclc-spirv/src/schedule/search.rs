@@ -19,6 +19,8 @@ const MAX_CPU_SIZE: usize = 1_500;
 /// of the kernel's time: a 300th of what a GPU driver takes to compile one, or a tenth on a CPU.
 const GPU_STATEMENT_CYCLES: f32 = 70.0;
 const CPU_STATEMENT_CYCLES: f32 = 45_000.0;
+/// For which one workgroup's sums of a histogram keep the whole device's atomics busy.
+const FLUSH_CYCLES: f32 = 16.0;
 const MAX_ALTERNATIVES: usize = 8;
 /// A schedule that the model finds this much slower than the best is not worth measuring.
 const HOPELESS: f32 = 2.5;
@@ -131,6 +133,9 @@ impl Search<'_, '_> {
         let all_items = volume(self.scheduler.sizes.global);
         let unmerged = cost(&self.scheduler.work_item.func).cycles(all_items, group_size);
         cycles += unmerged * grid.edge_items() as f32 / all_items as f32;
+        if self.scheduler.work_item.counters.is_some() {
+            cycles += (grid.invocations() / group_size) as f32 * FLUSH_CYCLES;
+        }
         let cycles = cycles.hypot(self.least_cycles);
         self.tried.push((schedule, cycles));
         Some(Candidate { block, cycles })

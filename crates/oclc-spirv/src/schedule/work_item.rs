@@ -6,6 +6,7 @@ use oclc_opt::edit::{replace_insts, retarget};
 use spirv::BuiltIn;
 
 use super::Sizes;
+use super::counters::Counters;
 use crate::inputs::{Input, Inputs};
 use crate::memory::{Memory, Storage};
 
@@ -15,6 +16,8 @@ pub struct WorkItem {
     pub cooperates: bool,
     /// It has no private memory that merged work-items would share.
     pub can_merge: bool,
+    /// The histogram whose additions `func` makes in local memory.
+    pub counters: Option<Counters>,
 }
 
 impl WorkItem {
@@ -58,7 +61,7 @@ impl WorkItem {
 
         let func = with_id_params(entry.clone(), inputs, sizes, cooperates);
         let func = Runner::visit(module, func, |runner| runner.clean_up());
-        Some(WorkItem { func, cooperates, can_merge })
+        Some(WorkItem { func, cooperates, can_merge, counters: None })
     }
 }
 
