@@ -101,6 +101,12 @@ impl ImageDescription {
         Err(Error::InvalidImage(problem))
     }
 
+    /// What [`LaunchFacts::image_sizes`](oclc_interface::LaunchFacts::image_sizes) would say of it.
+    pub(crate) fn sizes(&self) -> [u32; 5] {
+        use ImageField::*;
+        [Width, Height, Depth, RowPitch, SlicePitch].map(|field| self.field(field) as u32)
+    }
+
     pub(crate) fn field(&self, field: ImageField) -> u64 {
         // Only a pitch that no pixel's place depends on can be larger.
         let in_pixels = |pitch: u64| (pitch / self.format.pixel_bytes()).min(Self::MAX_PIXELS);

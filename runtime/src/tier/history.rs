@@ -58,7 +58,7 @@ mod tests {
     use super::*;
 
     fn guard(values: &[u64]) -> Guard {
-        Guard { global_size: None, integers: (0..).zip(values.iter().copied()).collect() }
+        Guard { integers: (0..).zip(values.iter().copied()).collect(), ..Guard::default() }
     }
 
     fn first_found(launches: impl Fn(u64) -> Guard) -> Option<Guard> {

@@ -103,6 +103,7 @@ impl Subject {
     fn unscheduled_key(&self) -> ShaderKey {
         let mut key = self.general.shader.clone();
         key.facts.global_size = self.guard.global_size;
+        key.facts.image_sizes = self.guard.images.iter().copied().collect();
         key.arguments.extend_from_slice(&self.guard.integers);
         key
     }

@@ -17,6 +17,10 @@ pub(crate) fn check(
     let differs = |(&index, &bits): (&u32, &u64)| {
         arguments.get(index as usize).and_then(Arg::fact) != Some(bits)
     };
+    let has_other_size = |(&index, &sizes): (&u32, &[u32; 5])| {
+        let image = arguments.get(index as usize).and_then(Arg::as_image);
+        image.is_none_or(|image| image.description().sizes() != sizes)
+    };
     let uses_descriptors = addressing == Addressing::Descriptors;
     let local_size = facts.local_size.or(signature.required_local_size);
 
@@ -30,6 +34,8 @@ pub(crate) fn check(
         "global ids below 2^31"
     } else if facts.arguments.iter().any(differs) {
         "other values of its arguments"
+    } else if facts.image_sizes.iter().any(has_other_size) {
+        "images of other sizes"
     } else if facts.distinct_buffers && writes_overlap() {
         "buffers that do not overlap"
     } else if uses_descriptors && layout.shares_global_memory && writes_overlap() {

@@ -113,6 +113,29 @@ fn pitches_are_followed_and_nothing_outside_is_touched() {
 }
 
 #[test]
+fn a_variant_for_one_size_of_image_serves_no_other() {
+    let source = "constant sampler_t edge = CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
+    kernel void corner(image2d_t image, global float *out) {
+        out[get_global_id(0)] = read_imagef(image, edge, (int2)(9, 9)).x;
+    }";
+    let device = &DEVICES[0];
+    let (kernel, queue) = (kernel(device, source), device.queue());
+    let pixels = device.buffer_from(&[0f32, 1., 2., 3., 4., 5., 6., 7.]).unwrap();
+    let out = device.buffer::<f32>(4096).unwrap();
+    let first = ImageDescription::packed(ImageShape::Plane, R_FLOAT, [2, 2, 1]);
+    let (wider, taller) = (
+        ImageDescription { row_pitch: 16, ..first },
+        ImageDescription { size: [2, 4, 1], ..first },
+    );
+    for (description, corner) in [(first, 3.0), (wider, 5.0), (taller, 7.0), (first, 3.0)] {
+        let image = Image::new(pixels.raw(), description).unwrap();
+        launch(&queue, &kernel, out.len(), &args![&image, &out]);
+        assert_eq!(queue.read(&out).unwrap(), [corner; 4096]);
+    }
+    assert_valid(device);
+}
+
+#[test]
 fn bad_images_are_errors() {
     let device = &DEVICES[0];
     let buffer = device.raw_buffer(64, Placement::Device).unwrap();
