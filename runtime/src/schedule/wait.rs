@@ -13,13 +13,11 @@ use crate::vulkan::Fence;
 /// How long a thread blocks on a fence before it looks for other progress.
 const BLOCK_TIME: Duration = Duration::from_millis(2);
 
+/// For this long, a waiting thread keeps its core.
+const SPIN_TIME: Duration = Duration::from_micros(50);
+
 /// Waking from a block takes tens of microseconds, which after this long no longer shows.
 const GPU_POLL_TIME: Duration = Duration::from_millis(4);
-/// A CPU driver needs the core.
-const CPU_POLL_TIME: Duration = Duration::from_micros(200);
-
-/// For this long, a thread does not even offer its core to others.
-const GPU_SPIN_TIME: Duration = Duration::from_micros(50);
 
 /// Returns when the fence is signalled, or after a short time.
 pub(super) fn block_on(fence: Arc<Fence>) {
@@ -34,13 +32,11 @@ pub(super) fn block_on(fence: Arc<Fence>) {
 
 /// Stays awake for the first part of a wait that has seen no progress since `start`.
 pub(super) fn poll(fence: Arc<Fence>, start: Instant) {
-    let (spin_time, poll_time) = match fence.gpu.info.kind {
-        DeviceKind::Cpu => (Duration::ZERO, CPU_POLL_TIME),
-        _ => (GPU_SPIN_TIME, GPU_POLL_TIME),
-    };
+    // A CPU driver needs the core, and a thread that yields it may not get it back for long.
+    let poll_time = if fence.gpu.info.kind == DeviceKind::Cpu { SPIN_TIME } else { GPU_POLL_TIME };
     while !exit::has_begun() && fence.is_signalled() == Ok(false) {
         match start.elapsed() {
-            waited if waited < spin_time => std::hint::spin_loop(),
+            waited if waited < SPIN_TIME => std::hint::spin_loop(),
             waited if waited < poll_time => std::thread::yield_now(),
             _ => return block_on(fence),
         }

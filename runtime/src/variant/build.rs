@@ -12,6 +12,9 @@ use crate::program::Origin;
 use crate::vulkan::{Pipeline, Shader};
 use crate::{Kernel, Program, Result, variables};
 
+/// A driver's compiler runs on the launching thread, whose stack may be small.
+const DRIVER_STACK_BYTES: usize = 4 << 20;
+
 pub(crate) fn shader(kernel: &Kernel, key: &ShaderKey) -> Result<Arc<Shader>> {
     let (start, program) = (Instant::now(), kernel.program());
     let mut shader = match &program.0.origin {
@@ -47,7 +50,8 @@ fn link(module: &Module, index: usize, program: &Program) -> Result<Shader> {
 
 pub(crate) fn pipeline(shader: Arc<Shader>, key: &PipelineKey) -> Result<Arc<Pipeline>> {
     let start = Instant::now();
-    let pipeline = Pipeline::new(shader, &key.specialization)?;
+    let create = || Pipeline::new(shader, &key.specialization);
+    let pipeline = stacker::maybe_grow(DRIVER_STACK_BYTES, 2 * DRIVER_STACK_BYTES, create)?;
     pipeline.add_build_time(pipeline.shader.build_time + start.elapsed());
     let name = &pipeline.shader.layout.signature.name;
     log!("{name}: pipeline in {:.2?}", start.elapsed());
