@@ -137,18 +137,14 @@ impl Instance {
     /// The other items that must be in scope when this one is checked.
     pub fn typedefs_and_tables(self) -> Vec<Instance> {
         let bindings = Bindings::of(self.bindings.element);
+        let text = ITEMS[self.position].text;
+        let private_words =
+            text.match_indices("__").filter_map(|(at, _)| words(&text[at..]).next());
         let mut found = Vec::new();
-        let mut texts = vec![ITEMS[self.position].text];
-        while let Some(text) = texts.pop() {
-            let others = words(text).filter(|&word| word != self.name());
-            for name in others.filter(|word| may_be_item(word)).filter_map(LibraryName::find) {
-                match name.kind() {
-                    ItemKind::Function => {}
-                    ItemKind::Macro => texts.push(name.first().text),
-                    ItemKind::Table | ItemKind::Typedef => {
-                        found.extend(name.instance(bindings).filter(|new| !found.contains(new)));
-                    }
-                }
+        for name in private_words.filter(|&word| word != self.name()).filter_map(LibraryName::find)
+        {
+            if matches!(name.kind(), ItemKind::Table | ItemKind::Typedef) {
+                found.extend(name.instance(bindings).filter(|new| !found.contains(new)));
             }
         }
         found
@@ -169,11 +165,14 @@ impl Instance {
     }
 
     fn substitute(self, text: &str, options: MathOptions, out: &mut String) {
-        for piece in text.split_inclusive(|c| !is_word_character(c)) {
-            let word = piece.trim_end_matches(|c| !is_word_character(c));
-            self.substitute_word(word, options, out);
-            out.push_str(&piece[word.len()..]);
+        let mut rest = text;
+        while let Some(start) = rest.bytes().position(is_word_byte) {
+            let length = rest.bytes().skip(start).take_while(|&byte| is_word_byte(byte)).count();
+            out.push_str(&rest[..start]);
+            self.substitute_word(&rest[start..start + length], options, out);
+            rest = &rest[start + length..];
         }
+        out.push_str(rest);
     }
 
     fn substitute_word(self, word: &str, options: MathOptions, out: &mut String) {
@@ -206,12 +205,13 @@ impl Instance {
             ("__CORRECTLY_ROUNDED_DIVIDE_SQRT", _) => {
                 show(&u8::from(options.correctly_rounded_divide_sqrt));
             }
-            _ => match (self.bindings.variables().number(word), LibraryName::find(word)) {
-                (Some(ty), _) => show(&ty),
-                (_, Some(name)) if name.kind() == ItemKind::Macro => {
-                    self.substitute(self.macro_body(name.first().text), options, out);
-                }
-                _ => show(&word),
+            _ if word.starts_with('_') => out.push_str(word),
+            _ => match self.bindings.variables().number(word) {
+                Some(ty) => show(&ty),
+                None => match LibraryName::find(word) {
+                    Some(name) => self.substitute(self.macro_body(name.first().text), options, out),
+                    None => out.push_str(word),
+                },
             },
         }
     }
@@ -227,17 +227,17 @@ impl Instance {
     }
 }
 
-/// Whether a word may be a template's variable, a macro, a typedef or a table.
+/// Whether a word may be a template's variable, a macro or an option.
 fn may_be_item(word: &str) -> bool {
     word.starts_with(|c: char| c == '_' || c.is_ascii_uppercase())
 }
 
-fn is_word_character(c: char) -> bool {
-    c.is_ascii_alphanumeric() || c == '_'
+fn is_word_byte(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || byte == b'_'
 }
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c| !is_word_character(c)).filter(|word| !word.is_empty())
+    text.split(|c| !u8::try_from(c).is_ok_and(is_word_byte)).filter(|word| !word.is_empty())
 }
 
 #[cfg(test)]
