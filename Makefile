@@ -14,7 +14,7 @@ PYOPENCL = pyopencl-2026.1.5
 CLANG ?= $(shell command -v clang-15 || echo clang)
 
 .PHONY: build install uninstall deb run test test-hosts lint piglit conformance apps
-.PHONY: fuzz stress bench bench-kernels bench-runtime portable
+.PHONY: fuzz stress bench bench-kernels bench-runtime bench-math portable
 
 build:
 	$(INSTALL) build
@@ -106,7 +106,7 @@ bench:
 	$(RELEASE)/examples/bench-compile --clang $(CLANG) $(ARGS) samples/kernels/*.cl
 
 # The benchmarks see the machine's platforms, and this build in place of an installed oclc.
-bench-kernels bench-runtime:
+bench-kernels bench-runtime bench-math:
 	$(INSTALL) build run opencl
 	cargo build --release -p oclc-bench -p oclc-icd --lib --example $@
 	rm -rf target/vendors
@@ -119,7 +119,8 @@ portable:
 	$(INSTALL) build
 	mkdir -p target/portable
 	cargo build --release --workspace --lib --bin oclc --example sample --example bench-kernels \
-	    --example bench-runtime --test cases --test piglit --test plain_vulkan \
+	    --example bench-runtime --example bench-math \
+	    --test cases --test math_accuracy --test piglit --test plain_vulkan \
 	    --message-format json-render-diagnostics > target/portable.json
 	strip --strip-unneeded -o target/portable/$(ICD) $(RELEASE)/$(ICD)
 	sed -n 's/.*"executable":"\([^"]*\)".*/\1/p' target/portable.json | while read -r path; do \
