@@ -77,10 +77,17 @@ pub enum Leaf {
     Global(Global),
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Debug, PartialEq, Eq, Hash)]
 pub struct Inst {
     pub op: Op,
     pub args: Values,
+}
+
+impl Clone for Inst {
+    /// The derived method would clone the operands one by one, which shows in profiles.
+    fn clone(&self) -> Inst {
+        Inst { op: self.op, args: Values::from_slice(&self.args) }
+    }
 }
 
 impl Function {
@@ -196,7 +203,7 @@ impl Function {
 
     /// An instruction for the caller to place in a region.
     pub fn new_inst(&mut self, op: Op, ty: Type, args: &[Value], location: Location) -> Value {
-        let def = Def::Inst(Inst { op, args: args.into() });
+        let def = Def::Inst(Inst { op, args: Values::from_slice(args) });
         self.values.push(ValueData { ty, location, def })
     }
 

@@ -94,7 +94,7 @@ pub enum Target {
 
 impl Exit {
     pub fn new(target: Target, args: &[Value]) -> Exit {
-        Exit { target, args: args.into() }
+        Exit { target, args: Values::from_slice(args) }
     }
 }
 

@@ -3,7 +3,7 @@
 use cranelift_entity::SecondaryMap;
 use cranelift_entity::packed_option::PackedOption;
 use oclc_ir::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 /// Values that stand for other values. A replacement is final: it is not looked up again.
 #[derive(Default)]
@@ -150,7 +150,8 @@ impl<'a> Copier<'a> {
 
     /// Each slot of `source` that the copy uses becomes a new slot.
     pub fn from_function(source: &'a Function, location: Location) -> Copier<'a> {
-        Copier { source: Some(source), location, ..Copier::within_function() }
+        let values = FxHashMap::with_capacity_and_hasher(source.body.stmts.len(), FxBuildHasher);
+        Copier { source: Some(source), values, location, ..Copier::within_function() }
     }
 
     /// Makes copies use `new` where the original uses `old`.
@@ -218,7 +219,9 @@ impl<'a> Copier<'a> {
     }
 
     pub fn operands(&mut self, func: &mut Function, values: &[Value]) -> Values {
-        values.iter().map(|&value| self.operand(func, value)).collect()
+        let mut copies = Values::from_slice(values);
+        copies.iter_mut().for_each(|value| *value = self.operand(func, *value));
+        copies
     }
 
     /// What the copy uses in place of `value`.

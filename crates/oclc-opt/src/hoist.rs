@@ -6,6 +6,9 @@ use cranelift_entity::SecondaryMap;
 use oclc_ir::*;
 
 pub fn hoist_invariants(func: &mut Function) {
+    if !func.body.has_stmt(Stmt::is_loop) {
+        return;
+    }
     let mut body = std::mem::take(&mut func.body);
     Hoister { func, depths: SecondaryMap::new(), preheaders: Vec::new() }.region(&mut body);
     func.body = body;

@@ -2,28 +2,36 @@
 [config]
 global_size: 8 0 0
 local_size: 8 0 0
-arg_in: 1 buffer int[8] 1 3 5 2 7 4 9 6
-arg_out: 0 buffer int[8] 2 2 2 2 4 4 6 6
 
 [test]
 name: a load
 kernel_name: from_load
+arg_in: 1 buffer int[8] 1 3 5 2 7 4 9 6
+arg_out: 0 buffer int[8] 2 2 2 2 4 4 6 6
 
 [test]
 name: an atomic
 kernel_name: from_atomic
+arg_in: 1 buffer int[8] 1 3 5 2 7 4 9 6
+arg_out: 0 buffer int[8] 2 2 2 2 4 4 6 6
 
 [test]
 name: arithmetic
 kernel_name: from_arithmetic
+arg_in: 1 buffer int[8] 1 3 5 2 7 4 9 6
+arg_out: 0 buffer int[8] 2 2 2 2 4 4 6 6
 
 [test]
 name: a load after the last continue
 kernel_name: after_continue
+arg_in: 1 buffer int[8] 1 3 5 2 7 4 9 6
+arg_out: 0 buffer int[8] 2 2 2 2 4 4 6 6
 
 [test]
 name: a return from a call that is not inlined
 kernel_name: from_call
+arg_in: 1 buffer int[8] 1 3 5 2 7 4 9 6
+arg_out: 0 buffer int[8] 2 2 2 2 4 4 6 6
 !*/
 
 // Neighbouring work-items leave each loop in different iterations, by its only exit, and then use

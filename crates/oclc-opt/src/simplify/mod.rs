@@ -15,7 +15,6 @@ use std::hash::{Hash, Hasher};
 use cranelift_entity::SecondaryMap;
 use oclc_ir::*;
 use rustc_hash::{FxBuildHasher, FxHashMap};
-use smallvec::SmallVec;
 
 use crate::analysis::{Range, evaluate};
 use crate::edit::Substitution;
@@ -161,7 +160,7 @@ impl Simplifier<'_> {
     /// The simplest value equal to this instruction, whose operands are simplified.
     fn make(&mut self, op: Op, ty: Type, args: &[Value]) -> Value {
         self.depth += 1;
-        let value = self.place(op, ty, &mut Values::from(args), None);
+        let value = self.place(op, ty, &mut Values::from_slice(args), None);
         self.depth -= 1;
         value
     }
@@ -225,9 +224,10 @@ impl Simplifier<'_> {
             return None;
         }
         let from = self.func.ty(*args.first()?);
-        let constants = args.iter().map(|&arg| self.func.as_constant(arg));
-        if let Some(constants) = constants.collect::<Option<SmallVec<[u64; 4]>>>()
-            && let Some(bits) = evaluate(op, ty, from, &constants)
+        let mut constants = [0; 4];
+        let read = |(bits, &arg): (&mut u64, _)| self.func.as_constant(arg).map(|it| *bits = it);
+        if constants.iter_mut().zip(args).try_for_each(read).is_some()
+            && let Some(bits) = evaluate(op, ty, from, &constants[..args.len()])
         {
             return Some(self.func.constant(ty, bits));
         }
