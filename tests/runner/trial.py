@@ -72,8 +72,9 @@ class Trial:
         command: Sequence[str | Path],
         environment: Mapping[str, str] | None = None,
         folder: Path | None = None,
+        exit_statuses: Sequence[int] = (0,),
     ) -> str:
-        """Runs a program, and logs and returns its output. Ends the test unless it exits with 0."""
+        """Runs a program, and logs and returns its output. Any other exit status ends the test."""
         words = [str(word) for word in command]
         self.note(f"$ {shlex.join(words)}")
         start = self.log.tell()
@@ -90,7 +91,7 @@ class Trial:
         output = self.log.read()
         if process.returncode < 0:
             raise Ended(Status.CRASH, f"killed by signal {-process.returncode}")
-        require(process.returncode == 0, f"exit status {process.returncode}")
+        require(process.returncode in exit_statuses, f"exit status {process.returncode}")
         return output
 
     def note(self, text: str) -> None:
