@@ -181,6 +181,20 @@ impl Simplifier<'_> {
         }
     }
 
+    /// Divides a 64-bit number that fits 32 bits. A divisor that does not fit is larger.
+    ///
+    /// This is faster, and NVIDIA's driver gets the 64-bit remainder of an extended byte wrong.
+    fn divide_short(&mut self, op: Op, extension: Op, dividend: Value, divisor: Value) -> Value {
+        let narrow = [dividend, divisor].map(|arg| self.make(Op::Trunc, Type::I32, &[arg]));
+        let restored = self.make(extension, Type::I64, &[narrow[1]]);
+        let fits = self.binary(Op::Eq, restored, divisor);
+        let result = self.make(op, Type::I32, &narrow);
+        let is_quotient = matches!(op, Op::UDiv | Op::SDiv);
+        let by_larger = if is_quotient { self.func.constant(Type::I32, 0) } else { narrow[0] };
+        let chosen = self.make(Op::Select, Type::I32, &[fits, result, by_larger]);
+        self.make(extension, Type::I64, &[chosen])
+    }
+
     /// Picks a cheaper operation that the operands' ranges make equal.
     fn fold_by_range(&mut self, op: Op, ty: Type, a: Value, b: Value) -> Option<Value> {
         use Op::*;
@@ -217,6 +231,12 @@ impl Simplifier<'_> {
             SMin | SMax | SRem if signed => SExt,
             SDiv if signed && y.is_natural() => SExt,
             AShr if signed && short_shift => SExt,
+            UDiv | URem if x.fits_unsigned(Type::I32) => {
+                return Some(self.divide_short(op, ZExt, a, b));
+            }
+            SDiv | SRem if x.fits_signed(Type::I32) && x.min > i32::MIN.into() => {
+                return Some(self.divide_short(op, SExt, a, b));
+            }
             _ => return None,
         };
         let narrow = [a, b].map(|arg| self.make(Trunc, Type::I32, &[arg]));

@@ -60,6 +60,10 @@ impl<'a> Declarations<'a> {
         self.last_id
     }
 
+    pub fn id_bound(&self) -> Word {
+        self.last_id + 1
+    }
+
     pub fn require(&mut self, feature: Feature) {
         if self.features.insert(feature) && !self.request.target.has(feature) {
             let message = format!("this needs the feature '{feature}', which the target lacks");

@@ -1,7 +1,7 @@
 //! Writes one function: its signature, its calls and its control flow.
 
 use cranelift_entity::SecondaryMap;
-use oclc_ir::{Call, Construct, Exit, Function, Inline, Kind, Leaf, Location, Region, Stmt};
+use oclc_ir::{Call, Construct, Exit, Function, Kind, Leaf, Location, Region, Stmt};
 use oclc_ir::{Target, Type, Unroll, Value};
 use rspirv::dr::{self, Instruction, Operand};
 use rustc_hash::FxHashMap;
@@ -72,12 +72,7 @@ impl<'a, 'r, 'k> FunctionWriter<'a, 'r, 'k> {
         let FunctionWriter { out, locals, mut blocks, .. } = writer;
         blocks[0].instructions.splice(0..0, locals.into_iter().map(|local| local.1));
         let result = result_type(out, &func.results);
-        let control = if func.inline == Inline::Never {
-            FunctionControl::DONT_INLINE
-        } else {
-            FunctionControl::NONE
-        };
-        add_function(out, id, result, control, parameters, blocks);
+        add_function(out, id, result, parameters, blocks);
     }
 
     pub fn write_empty(out: &mut Declarations, id: Word) {
@@ -349,13 +344,12 @@ fn add_function(
     out: &mut Declarations,
     id: Word,
     result: Word,
-    control: FunctionControl,
     parameters: Vec<Instruction>,
     blocks: Vec<dr::Block>,
 ) {
     let types = std::iter::once(result).chain(parameters.iter().filter_map(|p| p.result_type));
     let ty = out.declare_once(Op::TypeFunction, None, types.map(Operand::IdRef).collect());
-    let operands = vec![control.into(), Operand::IdRef(ty)];
+    let operands = vec![FunctionControl::NONE.into(), Operand::IdRef(ty)];
     out.module.functions.push(dr::Function {
         def: Some(Instruction::new(Op::Function, Some(result), Some(id), operands)),
         end: Some(Instruction::new(Op::FunctionEnd, None, None, Vec::new())),

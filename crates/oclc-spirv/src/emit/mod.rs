@@ -23,6 +23,9 @@ mod instructions;
 mod subgroups;
 mod variables;
 
+/// Below the 4,194,303 that every consumer must accept, with room for the reflection.
+const MAX_IDS: Word = 4_100_000;
+
 pub struct ModuleWriter<'a> {
     declarations: Declarations<'a>,
     /// Whether each entry point states its size. The `WorkgroupSize` built-in is module-wide, so
@@ -67,6 +70,15 @@ impl<'a> ModuleWriter<'a> {
         out.module.entry_points.push(Instruction::new(Op::EntryPoint, None, None, operands));
         self.entry_points.push(entry);
         self.layouts.push(kernel.layout);
+        if out.id_bound() > MAX_IDS {
+            let message = format!(
+                "with this kernel the module has over {MAX_IDS} values, which is too many for SPIR-V"
+            );
+            out.error.get_or_insert(Unsupported {
+                location: kernel.module.functions[first].location,
+                message,
+            });
+        }
     }
 
     pub fn finish(mut self, program: &Module) -> Result<Output, Unsupported> {

@@ -60,7 +60,7 @@ impl Dispatcher<'_, '_> {
     /// It takes the address and the lanes of the operands.
     fn search_function(&mut self, operation: &Operation, buffers: &[Storage]) -> Function {
         let mut b = Builder::new(Function::new("access_any_buffer"));
-        (b.location, b.inline) = (self.b.location, Inline::Never);
+        b.location = self.b.location;
         b.results = operation.result_lanes().to_vec();
         let address = b.new_param(Type::I64);
         let receive = |&operand: &Value| {

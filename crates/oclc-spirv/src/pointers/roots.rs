@@ -6,7 +6,7 @@
 use cranelift_entity::SecondaryMap;
 use indexmap::IndexSet;
 use oclc_ir::*;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -76,26 +76,66 @@ impl PointsTo {
     }
 }
 
+/// The statements that the instances of one function may add up to before some are shared.
+const INSTANCE_BUDGET: usize = 20_000;
+
+/// A call that has yet to get its callee's instance.
+#[derive(Clone)]
+struct OpenCall {
+    caller: usize,
+    position: usize,
+    args: Vec<Roots>,
+}
+
 /// The instances that `entry` needs. The first is its own.
 pub fn instantiate(module: &Module, entry: FuncId) -> Vec<Instance> {
+    let order = module.callees_first(entry);
     let mut symbolic = SecondaryMap::<FuncId, PointsTo>::new();
-    for id in module.callees_first(entry) {
+    for &id in &order {
         symbolic[id] = analyse(id, &module.functions[id], &symbolic);
     }
 
-    let mut keys = IndexSet::<(FuncId, Vec<Roots>), FxBuildHasher>::default();
-    keys.insert((entry, Vec::new()));
-    let mut instances = Vec::new();
-    while let Some((source, params)) = keys.get_index(instances.len()) {
-        let (source, points_to) = (*source, symbolic[*source].with_params(params));
-        let mut callees = Vec::new();
-        module.functions[source].body.for_each_call(|call| {
-            let args = call.args.iter().map(|&arg| points_to.roots(arg).into()).collect();
-            callees.push(keys.insert_full((call.callee, args)).0);
-        });
-        instances.push(Instance { source, points_to, callees });
+    let mut instances = Vec::<Instance>::new();
+    let mut open_calls = SecondaryMap::<FuncId, Vec<OpenCall>>::new();
+    for &source in order.iter().rev() {
+        let (body, mut calls) =
+            (&module.functions[source].body, std::mem::take(&mut open_calls[source]));
+        let different = calls.iter().map(|call| &call.args).collect::<FxHashSet<_>>().len();
+        if different > 1 && different * body.size() > INSTANCE_BUDGET {
+            share_objects(&mut calls);
+        }
+        let mut keys = IndexSet::<Vec<Roots>, FxBuildHasher>::default();
+        keys.extend((source == entry).then(Vec::new));
+        for OpenCall { caller, position, args } in calls {
+            instances[caller].callees[position] = instances.len() + keys.insert_full(args).0;
+        }
+        for params in keys {
+            let (points_to, mut callees) = (symbolic[source].with_params(&params), Vec::new());
+            body.for_each_call(|call| {
+                let args = call.args.iter().map(|&arg| points_to.roots(arg).into()).collect();
+                let open = OpenCall { caller: instances.len(), position: callees.len(), args };
+                open_calls[call.callee].push(open);
+                callees.push(0);
+            });
+            instances.push(Instance { source, points_to, callees });
+        }
     }
     instances
+}
+
+/// Gives the calls that pass the same kernel arguments the union of their other roots. A pointer to
+/// those is a full address for caller and callee alike.
+fn share_objects(calls: &mut [OpenCall]) {
+    let key = |call: &OpenCall| -> Vec<Option<Roots>> {
+        let is_kept = |roots: &&Roots| matches!(roots[..], [] | [Root::Argument(_)]);
+        call.args.iter().map(|roots| Some(roots).filter(is_kept).cloned()).collect()
+    };
+    let mut unions = FxHashMap::<_, Vec<Roots>>::default();
+    for call in calls.iter() {
+        let union = unions.entry(key(call)).or_insert_with(|| call.args.clone());
+        union.iter_mut().zip(&call.args).for_each(|(all, roots)| _ = add_roots(all, roots));
+    }
+    calls.iter_mut().for_each(|call| call.args = unions[&key(call)].clone());
 }
 
 /// The graph along which roots spread.

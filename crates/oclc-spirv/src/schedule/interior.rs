@@ -19,7 +19,7 @@ pub fn find(work_item: &Function, global_size: [u32; 3]) -> Extent {
         let (id, size) = (work_item.params[d], global_size[d]);
         let (mut interior, middle) = (0..size, size / 2);
         for test in tests_of(work_item, id) {
-            let is_settled = |first, last| is_settled(work_item, test, id, first, last);
+            let is_settled = |first, last| is_settled(work_item, test, first, last);
             if is_settled(interior.start, interior.end - 1) || !is_settled(middle, middle) {
                 continue;
             }
@@ -68,10 +68,10 @@ fn tests_of(func: &Function, id: Value) -> Vec<Value> {
     tests
 }
 
-fn is_settled(func: &Function, test: Value, id: Value, first: u32, last: u32) -> bool {
+fn is_settled(func: &Function, test: Value, first: u32, last: u32) -> bool {
     let ids = Range::wrapping(Type::I32, first.into(), last.into());
     let Inst { op, args } = func.inst(test);
-    let [a, b] = [args[0], args[1]].map(|arg| range_of(func, arg, id, ids));
+    let [a, b] = [args[0], args[1]].map(|arg| range_of(func, arg, ids));
     let is_below = |op, a, b| Range::compare(op, a, b) == Some(true);
     match op {
         Op::UMin | Op::UMax => is_below(Op::ULe, a, b) || is_below(Op::ULe, b, a),
@@ -82,11 +82,12 @@ fn is_settled(func: &Function, test: Value, id: Value, first: u32, last: u32) ->
     }
 }
 
-fn range_of(func: &Function, value: Value, id: Value, ids: Range) -> Range {
+/// The range of a value that depends on the id alone.
+fn range_of(func: &Function, value: Value, ids: Range) -> Range {
     let ty = func.ty(value);
     match (func.as_constant(value), func.def(value)) {
         (Some(bits), _) => Range::constant(ty, bits),
-        (_, Some((op, args))) => Range::of_inst(func, op, ty, args, |a| range_of(func, a, id, ids)),
+        (_, Some((op, args))) => Range::of_inst(func, op, ty, args, |a| range_of(func, a, ids)),
         _ => ids,
     }
 }

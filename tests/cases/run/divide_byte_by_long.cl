@@ -1,0 +1,35 @@
+// Short dividends, with 64-bit divisors that do and do not fit 32 bits.
+/*!
+[config]
+name: divide_byte_by_long
+kernel_name: run
+
+[test]
+name: both sizes of divisor
+dimensions: 1
+global_size: 8 0 0
+arg_in: 1 buffer uchar[8] 200 255 128 39 7 0 129 250
+arg_in: 2 buffer ulong[8] 0x27 0xc 0x100000005 0xfffffffffffffffd 0x1 0x9 0x80000000 0x64
+arg_out: 0 buffer ulong[48] \
+    0x5 0x5 0x25 0xffffffffffffffff 0xffffffffffffffef 0x5 \
+    0x15 0x3 0x3 0x0 0xffffffffffffffff 0x3 \
+    0x0 0x80 0x8080 0x0 0xffffffffffffff80 0x80 \
+    0x0 0x27 0x2727 0xfffffffffffffff3 0x0 0x0 \
+    0x7 0x0 0x0 0x7 0x0 0x0 \
+    0x0 0x0 0x0 0x0 0x0 0x0 \
+    0x0 0x81 0x8181 0x0 0xffffffffffffff81 0x81 \
+    0x2 0x32 0x32 0x0 0xfffffffffffffffa 0x32
+!*/
+
+kernel void run(global ulong *out, global const uchar *bytes, global const ulong *divisors)
+{
+    uchar u = bytes[get_global_id(0)];
+    ulong d = divisors[get_global_id(0)];
+    out += 6 * get_global_id(0);
+    out[0] = u / d;
+    out[1] = u % d;
+    out[2] = (ushort)(u * 257) % d;
+    out[3] = (char)u / (long)d;
+    out[4] = (char)u % (long)d;
+    out[5] = u % (long)d;
+}
