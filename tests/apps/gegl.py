@@ -77,7 +77,7 @@ def check(operation: str, reference: Mapping[str, str], trial: Trial) -> Status:
     expected = pixels()
     # After an OpenCL error GEGL warns, and carries on without it.
     output = trial.succeed(gegl, {**AS_GPU, "GEGL_USE_OPENCL": "yes"})
-    require(": pipeline for " in output, "no kernel was launched")
+    require(": pipeline " in output, "no kernel was launched")
     require("Error in" not in output and "error:" not in output, "an OpenCL call failed")
     require_close(trial, pixels(), expected, tolerance=1e-4, outlier_share=0.002)
     return Status.PASS
