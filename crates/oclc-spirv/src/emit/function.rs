@@ -79,14 +79,7 @@ impl<'a, 'r, 'k> FunctionWriter<'a, 'r, 'k> {
         let label = Some(Instruction::new(Op::Label, None, Some(out.new_id()), Vec::new()));
         let instructions = vec![Instruction::new(Op::Return, None, None, Vec::new())];
         let void = out.ty(Type::Void);
-        add_function(
-            out,
-            id,
-            void,
-            FunctionControl::NONE,
-            Vec::new(),
-            vec![dr::Block { label, instructions }],
-        );
+        add_function(out, id, void, Vec::new(), vec![dr::Block { label, instructions }]);
     }
 
     pub fn define(&mut self, value: Value, id: Word) {
