@@ -2,7 +2,7 @@
 //!
 //! | Module | Job |
 //! | --- | --- |
-//! | `boundary` | Turns C's handles and pointers into Rust values, and results and panics into codes |
+//! | `boundary` | Turns handles and pointers into Rust values, and errors and panics into codes |
 //! | `api` | The entry points, with the argument checks that the specification lists |
 //! | `objects` | What the handles stand for |
 

@@ -10,6 +10,9 @@ use super::{image, platform};
 /// Vulkan does not tell, and programs that rank devices multiply by it.
 const NOMINAL_CLOCK_MHZ: cl_uint = 1000;
 
+/// The compiler allows 1 GiB for all of a program's variables, which leaves room for several.
+const MAX_VARIABLE_BYTES: u64 = 256 << 20;
+
 const LANGUAGE_VERSIONS: [Version; 4] = [[1, 0, 0], [1, 1, 0], [1, 2, 0], [3, 0, 0]];
 
 pub const fn register(table: &mut Dispatch) {
@@ -224,7 +227,8 @@ fn language(info: &DeviceInfo, target: &Target, name: cl_device_info) -> Option<
             Info::bool(has("work_group_collective_functions"))
         }
         CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE | CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE => {
-            Info::size(when(has("program_scope_global_variables"), bindable_bytes(info)))
+            let size_bytes = bindable_bytes(info).min(MAX_VARIABLE_BYTES);
+            Info::size(when(has("program_scope_global_variables"), size_bytes))
         }
         CL_DEVICE_MAX_NUM_SUB_GROUPS => {
             let sub_groups = info.limits.max_group_items.div_ceil(info.subgroup_size);
