@@ -54,8 +54,8 @@ pub(super) fn arithmetic(bits: u32, target: &Target) -> Vec<u32> {
     })
 }
 
-/// Replaces floats `x, y, _, _` with `x + y`, `x * y`, the bits of `x` converted, and `x - y`, which
-/// is computed in doubles if possible. It asks for no rounding mode.
+/// Replaces floats `x, y, _, _` with `x + y`, `x * y`, the bits of `x` converted, and `x - y`,
+/// which is computed in doubles if possible. It asks for no rounding mode.
 pub(super) fn rounding(has_doubles: bool) -> Vec<u32> {
     let mut b = start();
     if has_doubles {
@@ -108,7 +108,7 @@ pub(super) fn zero_operands() -> Vec<u32> {
     })
 }
 
-/// A shader that replaces each record of `N` floats with what `compute` makes of their type and them.
+/// A shader that replaces each record of `N` floats. `compute` gets their type and their values.
 fn map_records<const N: usize>(
     mut b: Builder,
     bits: u32,

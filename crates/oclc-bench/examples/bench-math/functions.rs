@@ -4,7 +4,8 @@ use std::ops::Range;
 
 pub struct Function {
     pub name: &'static str,
-    /// An expression in `x`, `y` and an integer `n` a little above `y`, which may write to `T second` and `int integer`.
+    /// An expression in `x`, `y` and an integer `n` near `y`. It may write to `T second` and
+    /// `int integer`.
     pub call: &'static str,
     pub x: Range<f64>,
     pub y: Range<f64>,

@@ -72,7 +72,7 @@ fn main() -> Result<()> {
     Ok(())
 }
 
-/// Each work-item walks between two random pairs of operands, so neighbours take different branches.
+/// Each work-item walks between two random pairs of operands, so neighbours branch differently.
 fn workload<T: Pod>(
     function: &Function,
     type_name: &str,

@@ -154,18 +154,31 @@ T nextafter(T x, T y) {
     return as_T((U)(as_U(x) + (rises == (as_I(x) < 0) ? -1 : 1)));
 }
 
-// An integer that is ordered by the magnitude of x, and then by its sign. NaN comes last.
-#pragma for float double
-U __magnitude_rank(T x) { return as_U(x) << 1 | ~as_U(x) >> (T_BITS - 1); }
+// An integer that is ordered by the magnitude of x, and then by its sign. NaN comes last. Unlike
+// a comparison of floats, it tells subnormals apart.
+#pragma for float
+U __magnitude_rank(T x) { return as_U(x) << 1 | ~as_U(x) >> 31; }
 
-#pragma for float double
+#pragma for float
 T minmag(T x, T y) { return __magnitude_rank(x) < __magnitude_rank(y) ? x : y; }
 
-#pragma for float double
+#pragma for float
 T maxmag(T x, T y) {
     // Subtracting from the rank of infinity reverses the order, and still leaves NaN last.
-    U last = __magnitude_rank((T)INFINITY);
+    U last = __magnitude_rank(INFINITY);
     return last - __magnitude_rank(x) < last - __magnitude_rank(y) ? x : y;
+}
+
+#pragma for double
+T minmag(T x, T y) {
+    T a = fabs(x), b = fabs(y);
+    return __oclc_less(a, b) ? x : __oclc_less(b, a) ? y : __oclc_fmin(x, y);
+}
+
+#pragma for double
+T maxmag(T x, T y) {
+    T a = fabs(x), b = fabs(y);
+    return __oclc_less(b, a) ? x : __oclc_less(a, b) ? y : __oclc_fmax(x, y);
 }
 
 #pragma for float double

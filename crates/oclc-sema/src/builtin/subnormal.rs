@@ -1,5 +1,5 @@
-//! Sends the user's operations to `library/math/subnormal.cl` where the device would treat subnormal
-//! numbers in a way that OpenCL forbids.
+//! Sends the user's operations to `library/math/subnormal.cl` where the device would treat
+//! subnormal numbers in a way that OpenCL forbids.
 
 use oclc_builtins::Bindings;
 use oclc_interface::{Feature, ScalarType};
