@@ -1,7 +1,9 @@
 //! Programs from source and from modules, and drivers that cut loops short.
 
 use oclc_runtime::interface::{Feature, LaunchFacts, Reflection, Target, VulkanVersion};
-use oclc_runtime::{Command, Device, DeviceOptions, Error, NdRange, Program, args};
+use oclc_runtime::{
+    Arg, Command, Device, DeviceOptions, Error, NdRange, Program, QueueOptions, args,
+};
 use rspirv::binary::Assemble;
 use rspirv::spirv::Op;
 
@@ -158,5 +160,20 @@ fn a_long_loop_gives_the_right_result_or_fails() {
             assert_eq!(queue.finish(), Err(fault.clone()));
             assert_eq!(dependent.unwrap().wait(), Err(Error::Dependency(Box::new(fault))));
         }
+    });
+}
+
+#[test]
+fn a_stored_module_of_version_1_runs() {
+    on_each_device(|device| {
+        let program = Program::from_spirv(device, include_bytes!("stored/version1.spv")).unwrap();
+        let options = QueueOptions { capture_printf: true, ..QueueOptions::default() };
+        let (queue, numbers) =
+            (device.queue_with(options), device.buffer_from(&[9, 1, 2, 3, 4]).unwrap());
+        let range = NdRange::new([4]).local([4]).offset([1]);
+        let arguments = args![-10i16, &numbers, Arg::local::<i32>(4)];
+        launch(&queue, &program.kernel("scale").unwrap(), range, &arguments);
+        assert_eq!(queue.read(&numbers).unwrap(), [9, -33, -25, -17, -8]);
+        assert_eq!(queue.take_printed(), b"launch 11 of 4 items\n");
     });
 }

@@ -13,7 +13,7 @@
 //! 4. [`search`] builds the blocks of several schedules and compares them by their [`cost`].
 
 use oclc_interface::{Dispatch, Schedule, ScheduleRequest};
-use oclc_ir::{Builder, FuncId, Function, Module, Op};
+use oclc_ir::{Builder, FuncId, Function, Module, Op, Stmt};
 use oclc_opt::{Level, Runner, append_body, append_merged, hoist_invariants, unroll_fully};
 
 use crate::exits::nest_tails;
@@ -56,11 +56,10 @@ pub fn apply(
         ScheduleRequest::Best(device) => search::first_unroll(device),
         ScheduleRequest::Exactly(schedule) => schedule.unroll,
     };
-    let is_for_gpu = unroll >= DEFAULT_UNROLL;
-    if is_for_gpu && !work_item.cooperates {
+    if is_for_gpu(unroll) && !work_item.cooperates {
         work_item.counters = Counters::privatize(&mut work_item.func, module, memory);
     }
-    let level = if is_for_gpu { Level::SpecializedForGpu } else { Level::Specialized };
+    let level = if is_for_gpu(unroll) { Level::SpecializedForGpu } else { Level::Specialized };
     let mut scheduler = Scheduler::new(module, memory, work_item, sizes, level);
     let (block, alternatives) = match request {
         ScheduleRequest::Best(device) => search::find_best(&mut scheduler, device)?,
@@ -77,6 +76,19 @@ pub fn apply(
     (entry.name, entry.location) = (original.name.clone(), original.location);
     module.functions[FuncId::default()] = Runner::visit(module, entry, |runner| runner.clean_up());
     Some(Dispatch { alternatives, ..dispatch })
+}
+
+fn is_for_gpu(unroll: u32) -> bool {
+    unroll >= DEFAULT_UNROLL
+}
+
+/// A call counts too, since it may hold a loop.
+fn count_loops(func: &Function) -> usize {
+    let mut count = 0;
+    func.body.for_each_stmt(&mut |stmt| {
+        count += usize::from(stmt.is_loop() || matches!(stmt, Stmt::Call(_)))
+    });
+    count
 }
 
 struct Scheduler<'a> {
@@ -150,7 +162,12 @@ impl<'a> Scheduler<'a> {
         let mut b = Builder::new(Function::new("block"));
         let items = grid.items(&mut b, &self.interior);
         append_merged(&mut b, &self.inner, &items)?;
-        let func = Runner::visit(self.module, b.finish(&[]), |runner| {
+        let merged = b.finish(&[]);
+        // Loops in turn gain a CPU nothing, and Mesa 22.3 limits an invocation's iterations.
+        if !is_for_gpu(schedule.unroll) && count_loops(&merged) > count_loops(&self.inner) {
+            return None;
+        }
+        let func = Runner::visit(self.module, merged, |runner| {
             runner.clean_up();
             runner.run("hoist_invariants", hoist_invariants);
             widen_accesses(runner, self.memory, schedule.unroll, true);
