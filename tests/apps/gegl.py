@@ -48,7 +48,8 @@ OPERATIONS = [
 # The kernels of these differ from the CPU's code on any platform, so PoCL is the reference.
 UNLIKE_CPU = [
     "gaussian-blur-selective",
-    "motion-blur-circular",
+    # At this angle no sample falls exactly on a pixel, where the kernel's interpolation jumps.
+    "motion-blur-circular angle=1",
     "motion-blur-linear",
     "noise-reduction",
     "oilify",
@@ -79,5 +80,5 @@ def check(operation: str, reference: Mapping[str, str], trial: Trial) -> Status:
     output = trial.succeed(gegl, {**AS_GPU, "GEGL_USE_OPENCL": "yes"})
     require(": pipeline " in output, "no kernel was launched")
     require("Error in" not in output and "error:" not in output, "an OpenCL call failed")
-    require_close(trial, pixels(), expected, tolerance=1e-4, outlier_share=0.002)
+    require_close(trial, pixels(), expected, tolerance=1e-4, outlier_share=0.001)
     return Status.PASS
