@@ -5,6 +5,8 @@
 //! negative operands. The simplifier removes the guards that ranges make needless.
 //!
 //! A 64-bit division by a constant becomes a multiplication, which not every driver does itself.
+//! Any other is done in 32 bits when its operands fit, as indices do: GPUs divide longs in software,
+//! and NVIDIA's driver has got such remainders wrong in unrolled loops.
 
 use oclc_ir::*;
 use oclc_opt::Changed;
@@ -29,6 +31,24 @@ fn guarded(b: &mut Builder, op: Op, dividend: Value, divisor: Value) -> Value {
     {
         return by_long_constant(b, op, dividend, constant);
     }
+    if b.ty(divisor) != Type::I64 {
+        return by_any(b, op, dividend, divisor);
+    }
+    let either = b.binary(Op::Or, dividend, divisor);
+    let are_short = b.binary_constant(Op::ULe, either, u32::MAX.into());
+    let divide = |b: &mut Builder, are_short: bool| {
+        if !are_short {
+            return Values::from_slice(&[by_any(b, op, dividend, divisor)]);
+        }
+        let op = if matches!(op, Op::UDiv | Op::SDiv) { Op::UDiv } else { Op::URem };
+        let [dividend, divisor] = [dividend, divisor].map(|it| b.resize(it, Type::I32, false));
+        let result = by_any(b, op, dividend, divisor);
+        Values::from_slice(&[b.resize(result, Type::I64, false)])
+    };
+    b.branch(are_short, divide)[0]
+}
+
+fn by_any(b: &mut Builder, op: Op, dividend: Value, divisor: Value) -> Value {
     if matches!(op, Op::UDiv | Op::URem) {
         let divisor = b.binary_constant(Op::UMax, divisor, 1);
         return b.binary(op, dividend, divisor);

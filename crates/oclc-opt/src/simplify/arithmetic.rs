@@ -182,8 +182,6 @@ impl Simplifier<'_> {
     }
 
     /// Divides a 64-bit number that fits 32 bits. A divisor that does not fit is larger.
-    ///
-    /// This is faster, and NVIDIA's driver gets the 64-bit remainder of an extended byte wrong.
     fn divide_short(&mut self, op: Op, extension: Op, dividend: Value, divisor: Value) -> Value {
         let narrow = [dividend, divisor].map(|arg| self.make(Op::Trunc, Type::I32, &[arg]));
         let restored = self.make(extension, Type::I64, &[narrow[1]]);
