@@ -8,7 +8,7 @@ use crate::buffer::bytes_of;
 use crate::command::{Fill, Operation};
 use crate::log::log;
 use crate::schedule::{Scheduler, Worker};
-use crate::vulkan::{Gpu, Instance, PhysicalDevice};
+use crate::vulkan::{Gpu, Instance, Mask, PhysicalDevice};
 use crate::{
     Buffer, Command, DeviceInfo, Element, Error, Image, ImageDescription, Placement, Queue,
     QueueOptions, RawBuffer, Result, probe,
@@ -26,6 +26,8 @@ pub struct DeviceOptions {
     pub staged_transfers: bool,
     /// Allocates descriptor sets from pools, even where the driver has push descriptors.
     pub descriptor_pools: bool,
+    /// What devices are listed and opened without. The default is `OCLC_MASK`.
+    pub mask: Option<Mask>,
 }
 
 /// A device that has not been opened.
@@ -37,8 +39,11 @@ pub struct Adapter {
 impl Adapter {
     /// Every Vulkan device that can compute, best first. Having none is an error.
     pub fn all(options: &DeviceOptions) -> Result<Vec<Adapter>> {
-        let instance = Arc::new(Instance::new(options.validation)?);
-        let mut devices = PhysicalDevice::all(&instance, options)?;
+        let mut mask = options.mask.clone().map_or_else(Mask::from_environment, Ok)?;
+        mask.hides_unified_memory |= options.staged_transfers;
+        mask.hides_push_descriptors |= options.descriptor_pools;
+        let instance = Arc::new(Instance::new(options.validation, mask)?);
+        let mut devices = PhysicalDevice::all(&instance)?;
         if devices.is_empty() {
             return Err(Error::NoDriver("the installed drivers offer no device".into()));
         }
@@ -94,6 +99,7 @@ impl Adapter {
         if !behaviour.caps_loops {
             inner.target.features.insert(oclc_interface::Feature::KeepsLoopValues);
         }
+        self.physical.instance.mask.apply_to_features(&mut inner.target.features);
         Ok(device)
     }
 }

@@ -22,6 +22,11 @@ pub enum Error {
     NoValidationLayer,
     #[error("{name} is `{value}`, but must be {expected}")]
     Environment { name: &'static str, value: String, expected: &'static str },
+    #[error(
+        "the mask of features (OCLC_MASK) has `{0}`, but takes `floor`, `vulkan1.0` to \
+         `vulkan1.3`, `-FEATURE`, `+FEATURE`, `least-limits` and `own-limits`"
+    )]
+    InvalidMask(String),
 
     /// The text is the compiler's diagnostics.
     #[error("{0}")]

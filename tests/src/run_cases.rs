@@ -5,7 +5,7 @@ use std::fmt;
 use anyhow::{Result, bail, ensure};
 use libtest_mimic::Completion;
 use oclc_compiler::{Options, Source, compile};
-use oclc_interface::{Addressing, Schedule, Target};
+use oclc_interface::{Addressing, Feature, Schedule, Target};
 use oclc_runtime::{Device, Error, Program, Specialize};
 
 use crate::case::{Case, Launch, Requirements};
@@ -101,6 +101,11 @@ fn run_on(
     {
         return Ok(Completion::ignored_with(reason));
     }
+    if matches!(variant, Variant::Source { addressing: Addressing::Addresses, .. })
+        && !device.target().has(Feature::BufferAddress)
+    {
+        return Ok(Completion::ignored_with("needs buffer addresses"));
+    }
     if case.expect_build_fail {
         return check_build_fails(case).map(|()| Completion::Completed);
     }
@@ -165,6 +170,7 @@ fn build(device: &Device, case: &Case, variant: Variant) -> Result<Program> {
         }
         Variant::Module => {
             let mut settings = Settings { options, ..Settings::default() };
+            settings.target.vulkan = settings.target.vulkan.min(device.target().vulkan);
             settings.target.features.retain(|&feature| device.target().has(feature));
             let words = settings.compile_checked(source(case))?;
             Ok(Program::from_spirv(device, bytemuck::cast_slice(&words))?)

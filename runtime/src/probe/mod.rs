@@ -30,7 +30,9 @@ pub(crate) struct Behaviour {
 
 /// The device's behaviour, from the cache or else from running the probes.
 pub(crate) fn behaviour(device: &Device) -> Result<Behaviour> {
-    let entry = disk_cache::Entry::new("behaviour", device.info(), &[&VERSION.to_le_bytes()]);
+    // The features decide which probes run, and under which modes.
+    let inputs = format!("{VERSION} {:?}", device.info().features);
+    let entry = disk_cache::Entry::new("behaviour", device.info(), &[inputs.as_bytes()]);
     if let Some(behaviour) = entry.read().and_then(|json| serde_json::from_slice(&json).ok()) {
         return Ok(behaviour);
     }

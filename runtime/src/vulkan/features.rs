@@ -60,8 +60,8 @@ impl Extensions {
         let not_core = wanted.chain([STORAGE_CLASS]).filter(|extension| self.version < extension.1);
         let mut names: Vec<_> = not_core.map(|extension| extension.0).collect();
         // A portability driver demands that its users acknowledge its subset.
-        let never_core = [khr::portability_subset::NAME, ext::shader_atomic_float::NAME];
-        names.extend(never_core.into_iter().filter(|name| self.can_use(name)));
+        names.extend(Some(khr::portability_subset::NAME).filter(|name| self.lists(name)));
+        names.extend(Some(ext::shader_atomic_float::NAME).filter(|name| self.can_use(name)));
         names
     }
 }
@@ -153,6 +153,21 @@ impl FeatureStructs {
             chain = chain.push_next(&mut self.maintenance4);
         }
         chain
+    }
+}
+
+/// Removes the features that our modules cannot use without one that is missing.
+pub(super) fn remove_unusable(features: &mut Features) {
+    const NEEDS: [(Feature, Feature); 4] = [
+        (Feature::BufferAddress, Feature::Int64),
+        (Feature::Int64Atomics, Feature::Int64),
+        (Feature::AtomicFloatAdd64, Feature::Float64),
+        (Feature::SubgroupExtendedTypes, Feature::Subgroups),
+    ];
+    for (feature, needed) in NEEDS {
+        if !features.contains(&needed) {
+            features.remove(&feature);
+        }
     }
 }
 

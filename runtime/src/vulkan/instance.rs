@@ -4,8 +4,10 @@ use std::ffi::{CStr, c_void};
 use std::sync::LazyLock;
 
 use ash::{ext, khr, vk};
+use oclc_interface::VulkanVersion;
 use parking_lot::Mutex;
 
+use super::Mask;
 use crate::log::log;
 use crate::schedule::exit;
 use crate::{Error, Result};
@@ -21,31 +23,47 @@ type Messages = Mutex<Vec<String>>;
 
 pub(crate) struct Instance {
     pub raw: ash::Instance,
-    /// The highest version that the instance may use, without its patch number.
-    pub api_version: u32,
+    /// The highest version that the instance may use.
+    pub version: VulkanVersion,
+    /// What all its devices do without.
+    pub mask: Mask,
     messenger: Option<(ext::debug_utils::Instance, vk::DebugUtilsMessengerEXT)>,
     /// Boxed, because the messenger holds its address.
     messages: Box<Messages>,
 }
 
 impl Instance {
-    pub fn new(validation: bool) -> Result<Instance> {
+    pub fn new(validation: bool, mask: Mask) -> Result<Instance> {
         let entry = LOADER.as_ref().map_err(Error::clone)?;
         // SAFETY: These queries have no preconditions.
         let (version, available) = unsafe {
             let version = entry.try_enumerate_instance_version()?;
             (version, entry.enumerate_instance_extension_properties(None)?)
         };
-        let version = version.unwrap_or(vk::API_VERSION_1_0);
-        let api_version = vk::make_api_version(0, 1, vk::api_version_minor(version).min(3), 0);
+        let version = version.map_or(VulkanVersion::V1_0, core_version);
+        let version = version.min(mask.vulkan.unwrap_or(version));
+        let api_version = match version {
+            VulkanVersion::V1_0 => vk::API_VERSION_1_0,
+            VulkanVersion::V1_1 => vk::API_VERSION_1_1,
+            VulkanVersion::V1_2 => vk::API_VERSION_1_2,
+            VulkanVersion::V1_3 => vk::API_VERSION_1_3,
+        };
 
         let application =
             vk::ApplicationInfo::default().engine_name(c"oclc").api_version(api_version);
         let mut info = vk::InstanceCreateInfo::default().application_info(&application);
         let mut extensions = Vec::new();
         let portability = khr::portability_enumeration::NAME;
-        if available.iter().any(|e| e.extension_name_as_c_str() == Ok(portability)) {
-            extensions.push(portability.as_ptr());
+        let is_available =
+            |name: &CStr| available.iter().any(|it| it.extension_name_as_c_str() == Ok(name));
+        if is_available(portability) {
+            // The devices that this reveals have an extension that rests on the second.
+            extensions.extend(
+                [portability, khr::get_physical_device_properties2::NAME]
+                    .into_iter()
+                    .filter(|name| is_available(name))
+                    .map(CStr::as_ptr),
+            );
             info = info.flags(vk::InstanceCreateFlags::ENUMERATE_PORTABILITY_KHR);
         }
         let layers = [VALIDATION_LAYER.as_ptr()];
@@ -66,7 +84,8 @@ impl Instance {
             vk::Result::ERROR_OUT_OF_HOST_MEMORY => Error::OutOfHostMemory,
             other => Error::NoDriver(format!("the loader answers {other:?}")),
         })?;
-        let mut instance = Instance { raw, api_version, messenger: None, messages: Box::default() };
+        let mut instance =
+            Instance { raw, version, mask, messenger: None, messages: Box::default() };
         if validation {
             instance.collect_messages(entry)?;
         }
@@ -89,6 +108,16 @@ impl Instance {
 
     pub fn take_messages(&self) -> Vec<String> {
         std::mem::take(&mut self.messages.lock())
+    }
+}
+
+/// The newest version that we know and that this one includes.
+pub(super) fn core_version(api_version: u32) -> VulkanVersion {
+    match api_version {
+        vk::API_VERSION_1_3.. => VulkanVersion::V1_3,
+        vk::API_VERSION_1_2.. => VulkanVersion::V1_2,
+        vk::API_VERSION_1_1.. => VulkanVersion::V1_1,
+        _ => VulkanVersion::V1_0,
     }
 }
 

@@ -6,6 +6,7 @@
 mod features;
 mod gpu;
 mod instance;
+mod mask;
 mod memory;
 mod physical;
 mod pipeline;
@@ -15,6 +16,7 @@ mod shader;
 
 pub(crate) use gpu::{Fence, Gpu};
 pub(crate) use instance::Instance;
+pub use mask::Mask;
 pub(crate) use memory::{Memory, WORD_BYTES};
 pub(crate) use physical::{MAX_DESCRIPTORS, PhysicalDevice};
 pub(crate) use pipeline::{Pipeline, Specialization};

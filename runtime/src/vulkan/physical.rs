@@ -8,11 +8,12 @@ use oclc_interface::VulkanVersion;
 
 use super::features::{
     DRIVER_PROPERTIES, Extensions, FLOAT_CONTROLS, FeatureStructs, SUBGROUP_SIZE, float_features,
-    subgroup_feature,
+    remove_unusable, subgroup_feature,
 };
+use super::instance::core_version;
 use super::memory::MAX_MEMORY_BYTES;
 use super::{Instance, WORD_BYTES, quirks};
-use crate::{DeviceInfo, DeviceKind, DeviceOptions, Error, Limits, Result};
+use crate::{DeviceInfo, DeviceKind, Error, Limits, Result};
 
 /// The most descriptors that the runtime gives one kernel.
 pub(crate) const MAX_DESCRIPTORS: u32 = 1024;
@@ -38,24 +39,20 @@ pub(crate) struct PhysicalDevice {
 
 impl PhysicalDevice {
     /// The devices that can run our modules.
-    pub fn all(instance: &Arc<Instance>, options: &DeviceOptions) -> Result<Vec<PhysicalDevice>> {
+    pub fn all(instance: &Arc<Instance>) -> Result<Vec<PhysicalDevice>> {
         // SAFETY: The instance is alive.
         let handles = unsafe { instance.raw.enumerate_physical_devices() }
             .map_err(|error| Error::NoDriver(format!("the loader answers {error:?}")))?;
         Ok(handles
             .into_iter()
-            .filter_map(|h| PhysicalDevice::query(instance, h, options))
+            .filter_map(|handle| PhysicalDevice::query(instance, handle))
             .collect())
     }
 
-    fn query(
-        instance: &Arc<Instance>,
-        handle: vk::PhysicalDevice,
-        options: &DeviceOptions,
-    ) -> Option<PhysicalDevice> {
-        let raw = &instance.raw;
+    fn query(instance: &Arc<Instance>, handle: vk::PhysicalDevice) -> Option<PhysicalDevice> {
+        let Instance { raw, mask, .. } = &**instance;
         // SAFETY: The handle comes from this instance.
-        let (core, memory, families, listed) = unsafe {
+        let (mut core, memory, families, listed) = unsafe {
             (
                 raw.get_physical_device_properties(handle),
                 raw.get_physical_device_memory_properties(handle),
@@ -63,12 +60,8 @@ impl PhysicalDevice {
                 raw.enumerate_device_extension_properties(handle).ok()?,
             )
         };
-        let version = match vk::api_version_minor(core.api_version.min(instance.api_version)) {
-            0 => VulkanVersion::V1_0,
-            1 => VulkanVersion::V1_1,
-            2 => VulkanVersion::V1_2,
-            _ => VulkanVersion::V1_3,
-        };
+        mask.apply_to_limits(&mut core.limits);
+        let version = core_version(core.api_version).min(instance.version);
         let extensions = Extensions { version, listed };
         if version == VulkanVersion::V1_0
             && !extensions.lists(khr::storage_buffer_storage_class::NAME)
@@ -85,6 +78,7 @@ impl PhysicalDevice {
                     family.queue_flags.contains(vk::QueueFlags::GRAPHICS),
                 )
             })?;
+        let timestamp_bits = if mask.hides_timestamps { 0 } else { family.timestamp_valid_bits };
         let more = MoreProperties::query(raw, handle, &extensions);
 
         let kind = match core.device_type {
@@ -94,7 +88,7 @@ impl PhysicalDevice {
             vk::PhysicalDeviceType::CPU => DeviceKind::Cpu,
             _ => DeviceKind::Other,
         };
-        let staged = options.staged_transfers || kind == DeviceKind::DiscreteGpu;
+        let staged = mask.hides_unified_memory || kind == DeviceKind::DiscreteGpu;
         let unified_memory_types = if staged { 0 } else { unified_memory_types(&memory) };
         let heaps = memory.memory_heaps_as_slice().iter();
         let local_heaps =
@@ -111,6 +105,8 @@ impl PhysicalDevice {
         features.extend(subgroup_feature(&more.subgroup));
         features.extend(float_features(&more.float_controls));
         quirks::apply(&more.driver, &mut features);
+        mask.apply_to_features(&mut features);
+        remove_unusable(&mut features);
         let info = DeviceInfo {
             name: text(core.device_name_as_c_str()),
             kind,
@@ -126,19 +122,18 @@ impl PhysicalDevice {
             subgroup_size: more.subgroup.subgroup_size.max(1),
             memory_bytes,
             unified_memory: unified_memory_types != 0,
-            timestamp_period_ns: (family.timestamp_valid_bits > 0)
-                .then_some(core.limits.timestamp_period),
+            timestamp_period_ns: (timestamp_bits > 0).then_some(core.limits.timestamp_period),
             limits: more.limits(&core.limits, memory_bytes),
         };
         let max_push_descriptors =
-            if options.descriptor_pools { 0 } else { more.push_descriptor.max_push_descriptors };
+            if mask.hides_push_descriptors { 0 } else { more.push_descriptor.max_push_descriptors };
         Some(PhysicalDevice {
             instance: instance.clone(),
             handle,
             info,
             extensions,
             queue_family,
-            timestamp_bits: family.timestamp_valid_bits,
+            timestamp_bits,
             max_push_descriptors,
             pins_subgroup_size,
             unified_memory_types,
