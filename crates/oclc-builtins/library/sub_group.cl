@@ -62,8 +62,9 @@ T __combine_lanes(T x, uint first, uint count, uint end) {
     return total;
 }
 
-// The device's own reductions and scans would flush subnormal doubles.
-#define COMBINES_BY_HAND ((T)0.5f != 0 && NEEDS_SOFT_SUBNORMALS)
+// The device's own reductions and scans would flush subnormal doubles, and it may have no longs.
+#define COMBINES_BY_HAND \
+    ((T)0.5f != 0 ? NEEDS_SOFT_SUBNORMALS : sizeof(T) == 8 && !__has_feature_int64())
 
 #pragma for integers floats
 T __sub_group_reduce(T x) {

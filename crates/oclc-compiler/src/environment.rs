@@ -63,7 +63,7 @@ pub(crate) fn language(options: &Options, target: &Target) -> oclc_sema::Options
     oclc_sema::Options {
         version: options.version,
         extensions: usable_extensions(target).map(String::from).collect(),
-        features: target.features.clone(),
+        features: target.features.iter().copied().filter(|&it| target.has(it)).collect(),
         generic_address_space: options.version >= LanguageVersion::V2_0,
         uniform_work_groups: options.has(Flag::UniformWorkGroupSize),
         single_precision_constant: options.has(Flag::SinglePrecisionConstant),

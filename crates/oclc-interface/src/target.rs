@@ -154,8 +154,14 @@ pub struct Target {
 }
 
 impl Target {
+    /// Whether modules can use a feature. One that lacks what it rests on does not count.
     pub fn has(&self, feature: Feature) -> bool {
         self.features.contains(&feature)
+            && match feature {
+                Feature::Int64Atomics => self.has(Feature::Int64),
+                Feature::Subgroups => self.vulkan >= VulkanVersion::V1_1,
+                _ => true,
+            }
     }
 
     /// Whether modules request the float control behind this feature.

@@ -104,7 +104,7 @@ pub enum Op {
     /// Rounds to nearest even.
     UToF,
     SToF,
-    /// Between scalars of one size.
+    /// Between scalars of one size. Legalising also casts to and from vectors.
     Bitcast,
     /// Gives an `I64`.
     PtrToInt,
@@ -166,7 +166,7 @@ pub enum Op {
     /// Its operand, which is never folded, not even by the driver.
     Opaque,
     /// `(index)`: a pointer to an element of one of the back end's arrays. An `I32` index counts
-    /// elements, and an `I64` one bytes.
+    /// elements, and an `I64` one, or its two words, bytes.
     Element(Array),
 }
 

@@ -99,6 +99,8 @@ impl Type {
     pub const F16: Type = Type::Scalar(Scalar::F16);
     pub const F32: Type = Type::Scalar(Scalar::F32);
     pub const F64: Type = Type::Scalar(Scalar::F64);
+    /// What stands for an `I64` on a target without that type, the low word first.
+    pub const WORD_PAIR: Type = Type::Vector(Scalar::I32, 2);
 
     /// A scalar for one lane, and a vector for more.
     pub fn with_lanes(scalar: Scalar, lanes: u32) -> Type {

@@ -200,6 +200,7 @@ fn is_well_typed(op: Op, ty: Type, args: &[Type]) -> bool {
     };
     let int_or_bool = |ty: Type| ty.is_int() || ty == Type::BOOL;
     let number = |ty: Type| ty.is_int() || ty.is_float();
+    let numbers = |ty: Type| ty.is_int() || ty.is_float() || ty.is_vector();
     let storable = |ty: Type| ty != Type::Void && ty != Type::BOOL;
 
     match op {
@@ -222,7 +223,7 @@ fn is_well_typed(op: Op, ty: Type, args: &[Type]) -> bool {
         FConvert => converts(Type::is_float, Type::is_float),
         FToU | FToS => converts(Type::is_float, Type::is_int),
         UToF | SToF => converts(Type::is_int, Type::is_float),
-        Bitcast => converts(number, number) && args[0].bits() == ty.bits(),
+        Bitcast => converts(numbers, numbers) && args[0].size_bytes() == ty.size_bytes(),
         PtrToInt => converts(Type::is_ptr, |ty| ty == Type::I64),
         IntToPtr => converts(|ty| ty == Type::I64, Type::is_ptr),
         PtrCast => converts(Type::is_ptr, Type::is_ptr),
@@ -250,10 +251,10 @@ fn is_well_typed(op: Op, ty: Type, args: &[Type]) -> bool {
         System(_) => ty == Type::Ptr(Space::Global) && args.is_empty(),
         Query(_) => ty == Type::I64 && args == [Type::I32],
         Argument { .. } => ty.is_ptr() && args.is_empty(),
-        Input(_) => number(ty) && args.is_empty(),
+        Input(_) => numbers(ty) && args.is_empty(),
         AtMost(_) => ty.is_int() && all_are(1, ty),
         Opaque => number(ty) && all_are(1, ty),
-        Element(_) => ty.is_ptr() && matches!(args, [Type::I32 | Type::I64]),
+        Element(_) => ty.is_ptr() && matches!(args, [Type::I32 | Type::I64 | Type::WORD_PAIR]),
     }
 }
 

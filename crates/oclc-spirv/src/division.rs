@@ -87,7 +87,7 @@ fn by_long_constant(b: &mut Builder, op: Op, dividend: Value, divisor: u64) -> V
 }
 
 /// `sign` is zero, or all ones to negate.
-fn negate_if(b: &mut Builder, value: Value, sign: Value) -> Value {
+pub fn negate_if(b: &mut Builder, value: Value, sign: Value) -> Value {
     let flipped = b.binary(Op::Xor, value, sign);
     b.binary(Op::Sub, flipped, sign)
 }

@@ -19,6 +19,7 @@ mod images;
 mod inputs;
 mod join;
 mod layout;
+mod legalise;
 mod memory;
 mod pipeline;
 mod pointers;

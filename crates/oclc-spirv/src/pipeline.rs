@@ -10,6 +10,7 @@ use oclc_opt::{Level, Runner, narrow_integers, specialize_calls};
 use crate::images::lower_images;
 use crate::inputs::{Inputs, lower_queries};
 use crate::layout::{self, ValueOffsets};
+use crate::legalise::supply_features;
 use crate::memory::Memory;
 use crate::refine::{DEFAULT_UNROLL, lighten_loops, widen_accesses};
 use crate::schedule::Sizes;
@@ -111,9 +112,12 @@ fn legalize(
         widen_accesses(&mut Runner::take(&mut module, id), &mut memory, DEFAULT_UNROLL, may_widen);
     }
     for &id in &functions {
+        // After the optimiser, which would find new constants to hide.
+        hide_from_driver(&mut Runner::take(&mut module, id), &mut inputs, request.target);
+    }
+    supply_features(&mut module, &mut memory, request.target)?;
+    for &id in &functions {
         let mut runner = Runner::take(&mut module, id);
-        // Last, because the simplifier would undo them.
-        hide_from_driver(&mut runner, &mut inputs, request.target);
         runner.run("lower_exits", exits::lower_exits);
         if !request.target.has(Feature::KeepsLoopValues) {
             runner.run("add_exits", |func| workarounds::add_untaken_exits(func, &mut inputs));

@@ -224,6 +224,10 @@ impl Simplifier<'_> {
             return None;
         }
         let from = self.func.ty(*args.first()?);
+        // No vector is a leaf.
+        if op == Op::Bitcast && ty.is_vector() && self.func.as_leaf(args[0]).is_some() {
+            return None;
+        }
         let mut constants = [0; 4];
         let read = |(bits, &arg): (&mut u64, _)| self.func.as_constant(arg).map(|it| *bits = it);
         if constants.iter_mut().zip(args).try_for_each(read).is_some()

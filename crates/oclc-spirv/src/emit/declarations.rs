@@ -35,6 +35,11 @@ pub fn ids(words: &[Word]) -> Vec<Operand> {
     words.iter().map(|&word| Operand::IdRef(word)).collect()
 }
 
+pub fn missing_feature(feature: Feature, location: Location) -> Unsupported {
+    let message = format!("this needs the feature '{feature}', which the target lacks");
+    Unsupported { location, message }
+}
+
 impl<'a> Declarations<'a> {
     pub fn new(request: &'a Request<'a>) -> Declarations<'a> {
         Declarations {
@@ -66,8 +71,7 @@ impl<'a> Declarations<'a> {
 
     pub fn require(&mut self, feature: Feature) {
         if self.features.insert(feature) && !self.request.target.has(feature) {
-            let message = format!("this needs the feature '{feature}', which the target lacks");
-            self.error.get_or_insert(Unsupported { location: self.location, message });
+            self.error.get_or_insert(missing_feature(feature, self.location));
         }
     }
 

@@ -199,9 +199,9 @@ impl FunctionWriter<'_, '_, '_> {
         if let [only] = words[..] {
             return only;
         }
-        let (pair_type, ty) = (self.out.ty(Type::Vector(Scalar::I32, 2)), self.out.ty(ty));
+        let (pair_type, ty) = (self.out.ty(Type::WORD_PAIR), self.out.ty(ty));
         let pair = self.compute(Spv::CompositeConstruct, pair_type, ids(&words));
-        self.compute(Spv::Bitcast, ty, ids(&[pair]))
+        if ty == pair_type { pair } else { self.compute(Spv::Bitcast, ty, ids(&[pair])) }
     }
 
     /// The pointer to an [`Op::Element`] of type `ty`, and whether it is a device address.
@@ -234,7 +234,9 @@ impl FunctionWriter<'_, '_, '_> {
             Base::Array(variable, class) => (class, ids(&[variable, index])),
             Base::Block(variable, class) => (class, ids(&[variable, self.out.word(0), index])),
             Base::DevicePointer(block) => {
-                let pointer = self.compute(Spv::ConvertUToPtr, block, ids(&[index]));
+                let is_long = self.out.request.target.has(Feature::Int64);
+                let cast = if is_long { Spv::ConvertUToPtr } else { Spv::Bitcast };
+                let pointer = self.compute(cast, block, ids(&[index]));
                 (StorageClass::PhysicalStorageBuffer, ids(&[pointer, self.out.word(0)]))
             }
             Base::FunctionVariable(_) => panic!("the function declares this variable first"),

@@ -9,13 +9,15 @@ use oclc_interface::*;
 use oclc_ir::Module;
 use rspirv::binary::Assemble;
 use rspirv::dr::{self, Instruction, Operand};
-use spirv::{AddressingModel, Capability, ExecutionMode, ExecutionModel, MemoryModel, Op, Word};
+use spirv::{AddressingModel, Capability, ExecutionMode, ExecutionModel, MemoryModel, Op};
+use spirv::{StorageClass, Word};
 
 use crate::pipeline::Legal;
 use crate::{Output, Request, Unsupported};
 use declarations::Declarations;
+pub use declarations::missing_feature;
 use function::FunctionWriter;
-use variables::Variables;
+use variables::{Variables, buffer_class};
 
 mod declarations;
 mod function;
@@ -112,7 +114,7 @@ impl<'a> ModuleWriter<'a> {
             out.string(&piece);
         }
         let (bound, mut module) = (out.new_id(), out.module);
-        write_preamble(&mut module, &reflection, out.capabilities, bound);
+        write_preamble(&mut module, target, &reflection, out.capabilities, bound);
         Ok(Output { words: module.assemble(), reflection })
     }
 
@@ -156,6 +158,7 @@ impl<'a> ModuleWriter<'a> {
 /// Writes the header, the capabilities, the extensions and the memory model.
 fn write_preamble(
     module: &mut dr::Module,
+    target: &Target,
     reflection: &Reflection,
     mut capabilities: BTreeSet<Capability>,
     bound: Word,
@@ -165,7 +168,7 @@ fn write_preamble(
     module.header = Some(header);
 
     let mut extensions = BTreeSet::new();
-    if reflection.vulkan == VulkanVersion::V1_0 {
+    if target.vulkan == VulkanVersion::V1_0 && buffer_class(target) == StorageClass::StorageBuffer {
         extensions.insert("SPV_KHR_storage_buffer_storage_class");
     }
     for (capability, extension) in reflection.features.iter().filter_map(|&f| declaration(f)) {

@@ -1,6 +1,6 @@
 //! Declares a kernel's variables as its code first uses them.
 
-use oclc_interface::{ArgumentLayout, Feature, Implicit, VulkanVersion};
+use oclc_interface::{ArgumentLayout, Feature, Implicit, Target, VulkanVersion};
 use oclc_ir::{Space, Type};
 use rspirv::dr::Operand;
 use rustc_hash::FxHashMap;
@@ -103,7 +103,7 @@ impl<'a> Variables<'a> {
                 let (word, length) = (out.ty(Type::I32), out.word(block.size_bytes / 4));
                 let array = out.declare(Op::TypeArray, None, ids(&[word, length]));
                 out.decorate(array, Decoration::ArrayStride, &[4u32.into()]);
-                let ty = block_type(out, array);
+                let ty = block_type(out, array, Decoration::Block);
                 let variable = self.variable(out, StorageClass::PushConstant, ty);
                 out.name(variable, "arguments");
                 Base::Block(variable, StorageClass::PushConstant)
@@ -123,7 +123,7 @@ impl<'a> Variables<'a> {
             Storage::Arena(index) => self.arena(out, &self.kernel.memory.arenas[index], element),
             Storage::Device { coherent, immutable } => {
                 let element = buffer_element(out, element);
-                let block = block_type(out, element);
+                let block = block_type(out, element, Decoration::Block);
                 if coherent {
                     out.decorate_member(block, Decoration::Coherent, &[]);
                 }
@@ -151,7 +151,7 @@ impl<'a> Variables<'a> {
         let variable = self.buffer(out, binding.expect("a viewed buffer is bound"), element);
         out.name(variable, &name);
         self.views.push((index, variable));
-        Base::Block(variable, StorageClass::StorageBuffer)
+        Base::Block(variable, buffer_class(out.request.target))
     }
 
     fn read_only_buffer(
@@ -165,15 +165,18 @@ impl<'a> Variables<'a> {
         out.name(variable, name);
         out.decorate(variable, Decoration::NonWritable, &[]);
         out.decorate(variable, Decoration::Restrict, &[]);
-        Base::Block(variable, StorageClass::StorageBuffer)
+        Base::Block(variable, buffer_class(out.request.target))
     }
 
     fn buffer(&mut self, out: &mut Declarations, binding: u32, element: Type) -> Word {
         let element_id = buffer_element(out, element);
         let array = out.declare(Op::TypeRuntimeArray, None, ids(&[element_id]));
         out.decorate(array, Decoration::ArrayStride, &[element.size_bytes().into()]);
-        let ty = block_type(out, array);
-        let variable = self.variable(out, StorageClass::StorageBuffer, ty);
+        let class = buffer_class(out.request.target);
+        let is_uniform = class == StorageClass::Uniform;
+        let kind = if is_uniform { Decoration::BufferBlock } else { Decoration::Block };
+        let ty = block_type(out, array, kind);
+        let variable = self.variable(out, class, ty);
         out.decorate(variable, Decoration::DescriptorSet, &[0u32.into()]);
         out.decorate(variable, Decoration::Binding, &[binding.into()]);
         variable
@@ -224,9 +227,15 @@ fn declare_variable(out: &mut Declarations, class: StorageClass, ty: Word) -> Wo
     out.declare(Op::Variable, Some(pointer), vec![class.into()])
 }
 
-fn block_type(out: &mut Declarations, member: Word) -> Word {
+/// Vulkan 1.0 has the class `StorageBuffer` only through an extension, which 8-bit storage implies.
+pub fn buffer_class(target: &Target) -> StorageClass {
+    let has_class = target.vulkan >= VulkanVersion::V1_1 || target.has(Feature::Storage8);
+    if has_class { StorageClass::StorageBuffer } else { StorageClass::Uniform }
+}
+
+fn block_type(out: &mut Declarations, member: Word, kind: Decoration) -> Word {
     let block = out.declare(Op::TypeStruct, None, vec![Operand::IdRef(member)]);
-    out.decorate(block, Decoration::Block, &[]);
+    out.decorate(block, kind, &[]);
     out.decorate_member(block, Decoration::Offset, &[0u32.into()]);
     block
 }

@@ -81,6 +81,23 @@ pub fn natural_element(ty: Type, align_bytes: u32) -> Type {
     }
 }
 
+/// Makes an element `element & keep | bits`. In shared memory another work-item may be writing the
+/// bits that are kept.
+pub fn update_bits(b: &mut Builder, pointer: Value, keep: Value, bits: Value) {
+    let element = b.ty(bits);
+    if b.ty(pointer).space() == Space::Private {
+        let access = Access::aligned(element.size_bytes());
+        let old = b.load(element, pointer, access);
+        let kept = b.binary(Op::And, old, keep);
+        let new = b.binary(Op::Or, kept, bits);
+        return b.store(pointer, new, access);
+    }
+    for (op, operand) in [(AtomicOp::And, keep), (AtomicOp::Or, bits)] {
+        let atomic = Atomic { op, order: Order::Relaxed, scope: Scope::Device };
+        b.emit(Op::Atomic(atomic), element, &[pointer, operand]);
+    }
+}
+
 /// A load, a store or an atomic, without its pointer.
 pub struct Operation<'a> {
     pub op: Op,
@@ -203,24 +220,10 @@ impl Elements<'_> {
                 self.b.store(pointer, whole, self.access_to(element, access));
             } else {
                 let part = self.b.extract_bytes(&lanes, at, Type::int_of_size(piece));
-                self.store_part(element, offset, part);
+                let (pointer, shift) = self.element_around(element, offset);
+                let (keep, bits) = self.b.field_masks(part, shift);
+                update_bits(self.b, pointer, keep, bits);
             }
-        }
-    }
-
-    /// Writes part of an element. In shared memory another work-item may be writing the rest.
-    fn store_part(&mut self, element: Type, offset: Value, part: Value) {
-        let (pointer, shift) = self.element_around(element, offset);
-        if self.space == Space::Private {
-            let access = Access::aligned(element.size_bytes());
-            let old = self.b.load(element, pointer, access);
-            let new = self.b.insert_bits(old, part, shift);
-            return self.b.store(pointer, new, access);
-        }
-        let (keep, bits) = self.b.field_masks(part, shift);
-        for (op, operand) in [(AtomicOp::And, keep), (AtomicOp::Or, bits)] {
-            let atomic = Atomic { op, order: Order::Relaxed, scope: Scope::Device };
-            self.b.emit(Op::Atomic(atomic), element, &[pointer, operand]);
         }
     }
 
@@ -242,8 +245,6 @@ impl Elements<'_> {
     fn view(&self, wanted: Type) -> Type {
         let agreed = self.accesses.element.is_none_or(|all| all.scalar() == wanted.scalar());
         match wanted.scalar().size_bytes() {
-            1 if !self.target.has(Feature::Storage8) => Type::I32,
-            2 if !self.target.has(Feature::Storage16) => Type::I32,
             // Integers and floats share one view, so that the buffer need not be aliased.
             size @ (2 | 4) if !agreed => {
                 Type::with_lanes(Scalar::int_of_size(size), wanted.lanes())

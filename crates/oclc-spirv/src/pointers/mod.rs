@@ -28,7 +28,7 @@ mod plan;
 mod rewrite;
 mod roots;
 
-pub use elements::{float_add_feature, natural_element};
+pub use elements::{float_add_feature, natural_element, update_bits};
 
 pub fn lower(
     module: &mut Module,
