@@ -12,6 +12,8 @@ ICD = liboclc_icd.so
 VENV = target/venv
 PYOPENCL = pyopencl-2026.1.5
 CLANG ?= $(shell command -v clang-15 || echo clang)
+# The shell looks again, because make expands a recipe before that has installed anything.
+WITH_CLANG = CLANG=$${CLANG:-$$(command -v clang-15 || echo clang)}
 
 .PHONY: build install uninstall deb run test test-hosts lint piglit conformance apps
 .PHONY: fuzz stress bench bench-kernels bench-runtime bench-math portable
@@ -49,8 +51,8 @@ run:
 test test-hosts piglit: export OCLC_DEVICE = llvmpipe
 
 test: lint test-hosts
-	$(INSTALL) test pocl
-	cargo test --workspace --no-fail-fast -- --quiet $(ARGS)
+	$(INSTALL) test clang
+	$(WITH_CLANG) cargo test --workspace --no-fail-fast -- --quiet $(ARGS)
 
 # Runs the C and Python samples through the system's OpenCL loader. With --tests, cargo chooses the
 # features that `cargo test` does, so nothing is built twice.
@@ -74,10 +76,12 @@ piglit:
 	$(INSTALL) build test
 	cargo test --release -p oclc-tests --test piglit -- --suite generated_tests/cl --quiet $(ARGS)
 
-fuzz: export POCL_KERNEL_CACHE = 0
+fuzz: export GALLIVM_PERF ?= nopt
+fuzz: export MESA_SHADER_CACHE_DISABLE = true
+fuzz: export OCLC_TEST_WITHOUT ?= spirv-val
 fuzz:
-	$(INSTALL) build test pocl
-	cargo run --release -p oclc-fuzz --example fuzz -- $(ARGS)
+	$(INSTALL) build test clang
+	$(WITH_CLANG) cargo run --release -p oclc-fuzz --example fuzz -- $(ARGS)
 
 stress:
 	$(INSTALL) build run host
@@ -119,7 +123,7 @@ portable:
 	$(INSTALL) build
 	mkdir -p target/portable
 	cargo build --release --workspace --lib --bin oclc --example sample --example bench-kernels \
-	    --example bench-runtime --example bench-math \
+	    --example bench-runtime --example bench-math --example fuzz \
 	    --test cases --test math_accuracy --test piglit --test plain_vulkan \
 	    --message-format json-render-diagnostics > target/portable.json
 	strip --strip-unneeded -o target/portable/$(ICD) $(RELEASE)/$(ICD)

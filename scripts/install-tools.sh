@@ -11,7 +11,7 @@
 #   apps    the applications that `make apps` runs
 #   pocl    the platform that results are compared with
 #   deb     the tools that make a Debian package
-#   clang   the compiler that `make bench` compares with
+#   clang   the compiler that `make bench` and random programs compare with
 #   opencl  the OpenCL loader, and PoCL if there is no platform
 set -euo pipefail
 cd "$(dirname "$0")/.."

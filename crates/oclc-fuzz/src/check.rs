@@ -2,9 +2,9 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
-use std::{fmt, fs};
+use std::fmt;
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, anyhow};
 use libtest_mimic::Completion;
 use oclc_interface::Schedule;
 use oclc_tests::case::Case;
@@ -12,7 +12,14 @@ use oclc_tests::exceptions::Exceptions;
 use oclc_tests::run_cases::{self, Variant};
 
 use crate::dice::Dice;
-use crate::{Family, Program, Reference};
+use crate::Family;
+
+pub enum Verdict {
+    Passes,
+    Fails(Fault),
+    /// The program needs what the device lacks.
+    NotRun,
+}
 
 /// A wrong result, an error, an invalid module or a panic.
 pub struct Fault {
@@ -36,17 +43,19 @@ impl fmt::Display for Fault {
     }
 }
 
-/// `count` of the harness's variants, so that consecutive seeds go through them all, and as many
-/// random schedules as suit the family. A larger count only adds variants.
-pub fn variants(family: Family, seed: u64, count: usize) -> Vec<Variant> {
-    let first = (seed % Variant::ALL.len() as u64) as usize;
-    let fixed = Variant::ALL.into_iter().cycle().skip(first).take(count.min(Variant::ALL.len()));
+/// The harness's variants, and as many random schedules as suit the family. Consecutive seeds take
+/// turns with which comes first.
+pub fn variants(family: Family, seed: u64) -> Vec<Variant> {
     let schedules = match family {
-        Family::Language => count / 2,
-        Family::Grid => count,
+        Family::Language => 2,
+        Family::Grid => 6,
     };
     let dice = Dice::new(!seed);
-    fixed.chain((0..schedules).map(|_| Variant::Scheduled(schedule(&dice)))).collect()
+    let mut variants = Variant::ALL.to_vec();
+    variants.extend((0..schedules).map(|_| Variant::Scheduled(schedule(&dice))));
+    let first = seed % variants.len() as u64;
+    variants.rotate_left(first as usize);
+    variants
 }
 
 /// Its group is within the limits of every device.
@@ -62,25 +71,21 @@ fn schedule(dice: &Dice) -> Schedule {
     }
 }
 
-/// Saves the program as a case that expects the reference's results.
-pub fn write_case(reference: &Reference, program: &Program, path: &Path) -> Result<()> {
-    Ok(fs::write(path, program.case(&reference.run(program)?))?)
-}
-
-/// The first fault that a saved case shows in one of the variants.
-pub fn check(path: &Path, variants: &[Variant]) -> Result<Option<Fault>> {
+/// Runs a saved case in the first `count` of the variants that apply to it and to the device.
+pub fn check(path: &Path, variants: &[Variant], count: usize) -> Result<Verdict> {
     let case = Case::read(path)?;
-    Ok(variants.iter().find_map(|&variant| {
-        let error = without_panic(|| run(&case, variant)).err()?;
-        Some(Fault { variant, message: format!("{error:#}") })
-    }))
-}
-
-fn run(case: &Case, variant: Variant) -> Result<()> {
-    match run_cases::run(case, variant, &Exceptions::default())? {
-        Completion::Completed => Ok(()),
-        Completion::Ignored { reason } => bail!("did not run: {}", reason.unwrap_or_default()),
+    let mut passed = 0;
+    for &variant in variants {
+        if passed == count {
+            break;
+        }
+        match without_panic(|| run_cases::run(&case, variant, &Exceptions::default())) {
+            Ok(Completion::Completed) => passed += 1,
+            Ok(Completion::Ignored { .. }) => {}
+            Err(error) => return Ok(Verdict::Fails(Fault { variant, message: format!("{error:#}") })),
+        }
     }
+    Ok(if passed > 0 { Verdict::Passes } else { Verdict::NotRun })
 }
 
 /// Turns a panic into an error.

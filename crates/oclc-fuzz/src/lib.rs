@@ -19,7 +19,7 @@ mod shrink;
 
 use strum::{Display, EnumIter, EnumString};
 
-pub use check::{Fault, check, variants, write_case};
+pub use check::{Fault, Verdict, check, variants};
 pub use program::Program;
 pub use readers::{Corpus, Reader};
 pub use reference::Reference;

@@ -43,7 +43,15 @@ pub struct Buffer {
     pub length: usize,
     /// The bytes that repeat to fill the buffer.
     pub pattern: Vec<u8>,
-    pub is_output: bool,
+    pub role: Role,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Role {
+    Input,
+    /// An input in the `constant` address space.
+    Constant,
+    Output,
 }
 
 /// The bytes of each output after a launch, with the index of its argument.
@@ -58,11 +66,15 @@ impl Program {
     pub(crate) fn case(&self, expected: &[Outputs]) -> String {
         let mut lines = vec!["/*!".to_owned(), "[config]".to_owned()];
         lines.push(format!("kernel_name: {KERNEL}"));
+        let source = self.source();
+        if source.contains("double") {
+            lines.push("require_device_extensions: cl_khr_fp64".to_owned());
+        }
         for (index, (launch, outputs)) in self.launches.iter().zip(expected).enumerate() {
             lines.push(format!("\n[test]\nname: launch {index}"));
             lines.extend(launch.entries(outputs));
         }
-        format!("{}\n!*/\n\n{}", lines.join("\n"), self.source())
+        format!("{}\n!*/\n\n{source}", lines.join("\n"))
     }
 }
 

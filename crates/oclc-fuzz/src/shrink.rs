@@ -5,13 +5,14 @@
 
 use std::path::Path;
 use std::time::Instant;
+use std::{fs, slice};
 
 use anyhow::Result;
 use oclc_compiler::{Options, Source, compile};
 use oclc_interface::Target;
 
 use crate::check::without_panic;
-use crate::{Fault, Program, Reference, check, write_case};
+use crate::{Fault, Program, Reference, Verdict, check};
 
 /// Saves at `path` the smallest program with a similar fault that it finds before the deadline.
 pub fn shrink(
@@ -21,15 +22,21 @@ pub fn shrink(
     path: &Path,
     deadline: Instant,
 ) -> Result<()> {
+    let save = |program: &Program| -> Result<()> {
+        Ok(fs::write(path, reference.cases(slice::from_ref(program))?.concat())?)
+    };
+    let fails_alike = || {
+        matches!(check(path, &[fault.variant], 1), Ok(Verdict::Fails(it)) if it.resembles(fault))
+    };
     let must_compile = compiles(program);
     let smallest = reduce(program.clone(), |candidate| {
         Instant::now() < deadline
             // Many candidates lack a declaration, which this finds in a fraction of the time.
             && compiles(candidate) == must_compile
-            && write_case(reference, candidate, path).is_ok()
-            && matches!(check(path, &[fault.variant]), Ok(Some(found)) if found.resembles(fault))
+            && save(candidate).is_ok()
+            && fails_alike()
     });
-    write_case(reference, &smallest, path)
+    save(&smallest)
 }
 
 fn compiles(program: &Program) -> bool {

@@ -4,7 +4,7 @@ use oclc_interface::ScalarType;
 
 use super::shape::{BINS, COUNTER_SLACK, Guard, MAX_GROUP_ITEMS, MAX_STRIDE, Shape};
 use crate::numeric::Numeric;
-use crate::program::{Argument, Buffer, Launch};
+use crate::program::{Argument, Buffer, Launch, Role};
 
 /// Sub-buffers start at multiples of this, which suits every device.
 const SUB_BUFFER_ALIGN_BYTES: usize = 256;
@@ -92,26 +92,26 @@ impl Shape<'_> {
         let within_out = |offset_bytes| Argument::Within { parent: 0, offset_bytes, size_bytes };
         if shares() {
             let offset_bytes = self.dice.pick(&[0, 0, beyond]);
-            arguments.push(self.buffer(self.output, offset_bytes + size_bytes, true));
+            arguments.push(self.buffer(self.output, offset_bytes + size_bytes, Role::Output));
             arguments.push(within_out(offset_bytes));
         } else {
-            arguments.extend([(); 2].map(|()| self.buffer(self.output, size_bytes, true)));
+            arguments.extend([(); 2].map(|()| self.buffer(self.output, size_bytes, Role::Output)));
         }
         arguments.push(if shares() {
             within_out(0)
         } else {
-            self.buffer(self.output, size_bytes, false)
+            self.buffer(self.output, size_bytes, Role::Input)
         });
 
         let [a_bytes, b_bytes] = [a, b].map(|ty| input_length(sizes) * ty.size_bytes());
         if may_overlap && (a == b || !self.is_float()) {
             let offset_bytes = self.dice.number(..3) * SUB_BUFFER_ALIGN_BYTES;
-            arguments.push(self.buffer(a, a_bytes.max(offset_bytes + b_bytes), false));
+            arguments.push(self.buffer(a, a_bytes.max(offset_bytes + b_bytes), Role::Input));
             arguments.push(Argument::Within { parent: 3, offset_bytes, size_bytes: b_bytes });
         } else {
-            arguments.extend([self.buffer(a, a_bytes, false), self.buffer(b, b_bytes, false)]);
+            arguments.extend([self.buffer(a, a_bytes, Role::Input), self.buffer(b, b_bytes, Role::Input)]);
         }
-        arguments.push(self.buffer(Numeric::UINT, 4 * BINS, true));
+        arguments.push(self.buffer(Numeric::UINT, 4 * BINS, Role::Output));
         arguments
     }
 
@@ -119,7 +119,7 @@ impl Shape<'_> {
         &self,
         Numeric { scalar, .. }: Numeric,
         size_bytes: usize,
-        is_output: bool,
+        role: Role,
     ) -> Argument {
         let lane_bytes = scalar.size_bytes() as usize;
         let number = |_| {
@@ -133,7 +133,7 @@ impl Shape<'_> {
         };
         let length = size_bytes.div_ceil(lane_bytes);
         let pattern = (0..PATTERN_LENGTH.min(length)).flat_map(number).collect();
-        Argument::Buffer(Buffer { scalar, length, pattern, is_output })
+        Argument::Buffer(Buffer { scalar, length, pattern, role })
     }
 }
 

@@ -22,10 +22,10 @@ use crate::draft::Draft;
 use crate::program::Program;
 use shape::Shape;
 
-const LAUNCHES: usize = 3;
-
 pub fn generate(dice: &Dice) -> Program {
     let shape = Shape::new(dice);
     let draft = Draft(shape.kernel());
-    Program { draft, launches: (0..LAUNCHES).map(|_| shape.launch()).collect() }
+    // Most launches need a pipeline of their own.
+    let launches = dice.pick(&[1, 1, 1, 2, 3]);
+    Program { draft, launches: (0..launches).map(|_| shape.launch()).collect() }
 }

@@ -22,18 +22,32 @@ pub struct Flow {
     /// The number of labels that the function will have, and that it has so far.
     labels: usize,
     placed_labels: usize,
+    /// A barrier follows, which every work-item must reach.
+    is_before_barrier: bool,
 }
 
 impl Function<'_> {
     /// About `count` statements, nested ones included.
     pub fn body(&mut self, count: usize) -> String {
+        let labels = if self.has(Feature::Gotos) { self.dice.number(1..=5) } else { 0 };
+        self.flow = Flow { labels, ..Flow::default() };
+        let mut text = self.statements(count);
+        text.extend(std::iter::from_fn(|| self.label()));
+        text
+    }
+
+    /// The same, without `goto` and `return`.
+    pub fn before_barrier(&mut self, count: usize) -> String {
+        self.flow = Flow { is_before_barrier: true, ..Flow::default() };
+        self.statements(count)
+    }
+
+    fn statements(&mut self, count: usize) -> String {
         self.flow.budget = count;
-        self.flow.labels = if self.has(Feature::Gotos) { self.dice.number(1..=5) } else { 0 };
         let mut text = String::new();
         while self.flow.budget > 0 {
             text += &self.statement(0);
         }
-        text.extend(std::iter::from_fn(|| self.label()));
         text
     }
 
@@ -76,6 +90,7 @@ impl Function<'_> {
         match self.dice.number(..8) {
             0 | 1 if flow.loops + flow.switches > 0 => Some("break;".to_owned()),
             2 | 3 if flow.loops > 0 => Some("continue;".to_owned()),
+            _ if flow.is_before_barrier => None,
             4 if flow.loops > 0 => Some(self.return_statement()),
             _ if flow.labels > 0 => {
                 let label = self.dice.number(..flow.labels);

@@ -95,7 +95,7 @@ impl<'a> Function<'a> {
         }
         let given = Typed { text: "given".to_owned(), ty: parameter };
         self.variables.push(given);
-        let body = self.body(self.dice.number(6..=20));
+        let body = self.body(self.palette.statements(self.dice));
         let definition = format!(
             "\n{}{result} {name}({parameters}) {{\n{}{setup}{body}{}{}\n}}",
             inlining(self.dice),

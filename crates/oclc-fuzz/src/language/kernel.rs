@@ -8,7 +8,7 @@ use super::palette::{Feature, Palette, Space};
 use super::statement::SHARED_COUNTERS;
 use crate::dice::Dice;
 use crate::draft::{removable, removable_line};
-use crate::program::{Argument, Buffer, KERNEL, Launch};
+use crate::program::{Argument, Buffer, KERNEL, Launch, Role};
 
 const ITEMS: usize = 16;
 const GROUP_ITEMS: usize = 8;
@@ -25,13 +25,15 @@ impl Function<'_> {
         ];
         self.objects.extend(objects.map(|(space, text)| (space, text.to_owned())));
 
-        let body = if self.has(Feature::Barriers) {
+        let mut body = String::new();
+        let mut statements = 2 * self.palette.statements(self.dice);
+        if self.has(Feature::Barriers) {
+            statements /= 2;
             let head = removable("for (uint round = 0; round < rounds; round++) ");
-            let rounds = format!("{head}{{\n{}{}}}", self.straight_line(), self.exchange());
-            removable_line(&rounds) + &self.straight_line()
-        } else {
-            self.body(self.dice.number(12..=36))
-        };
+            let work = self.before_barrier(statements);
+            body = removable_line(&format!("{head}{{\n{work}{}}}", self.exchange()));
+        }
+        body += &self.body(statements);
 
         let mut local_objects = String::new();
         if self.palette.spaces.contains(&Space::Local) {
@@ -60,13 +62,6 @@ impl Function<'_> {
         )
     }
 
-    /// Statements that every work-item gets past. Loops stay in the helpers, because PoCL 3.1
-    /// crashes on some that share a function with a barrier.
-    fn straight_line(&self) -> String {
-        let simple = (0..self.dice.number(2..=8)).map(|_| self.simple_statement());
-        simple.chain(self.call()).map(|statement| removable_line(&statement)).collect()
-    }
-
     /// Reads the objects of another work-item of the group, between two barriers.
     fn exchange(&self) -> String {
         let (_, length) = self.palette.object_elements();
@@ -88,26 +83,26 @@ impl Function<'_> {
 }
 
 pub fn launch(dice: &Dice, palette: &Palette) -> Launch {
-    let words = |size_bytes: usize, is_output| {
+    let words = |size_bytes: usize, role| {
         let pattern = (0..size_bytes.min(4 * 37)).map(|_| dice.bits() as u8).collect();
         let (scalar, length) = (ScalarType::Uint, size_bytes / 4);
-        Argument::Buffer(Buffer { scalar, length, pattern, is_output })
+        Argument::Buffer(Buffer { scalar, length, pattern, role })
     };
     let size_bytes = ITEMS * OBJECT_BYTES;
     let second = match !palette.has(Feature::Coherence) && dice.one_in(2) {
         true => Argument::Within { parent: 2, offset_bytes: 0, size_bytes },
-        false => words(size_bytes, true),
+        false => words(size_bytes, Role::Output),
     };
     Launch {
         global_size: vec![ITEMS],
         global_offset: vec![0],
         local_size: Some(vec![GROUP_ITEMS]),
         arguments: vec![
-            words(4 * ITEMS, true),
-            words(4 * SHARED_COUNTERS.len(), true),
-            words(size_bytes, true),
+            words(4 * ITEMS, Role::Output),
+            words(4 * SHARED_COUNTERS.len(), Role::Output),
+            words(size_bytes, Role::Output),
             second,
-            words(OBJECT_BYTES, false),
+            words(OBJECT_BYTES, Role::Constant),
             Argument::Local { size_bytes: GROUP_ITEMS * OBJECT_BYTES },
             Argument::Integer(ScalarType::Uint, dice.bits() >> 32),
             Argument::Integer(ScalarType::Uint, 2),

@@ -57,6 +57,8 @@ pub struct Palette {
     /// Those of the struct `Record`, which fits a window.
     pub members: Vec<Member>,
     pub is_packed: bool,
+    /// Most programs are small, since a driver's time grows faster than their size.
+    most_statements: usize,
 }
 
 impl Palette {
@@ -67,10 +69,14 @@ impl Palette {
             spaces: dice.subset(&Space::iter().collect::<Vec<_>>()),
             memory_scalars: (0..dice.number(1..=3)).map(|_| dice.pick(&INTEGERS)).collect(),
             scalars,
-            float: dice.pick(&[ScalarType::Float, ScalarType::Double]).into(),
+            float: ScalarType::Float.into(),
             members: Vec::new(),
             is_packed: dice.one_in(2),
+            most_statements: dice.pick(&[4, 4, 6, 6, 10, 20]),
         };
+        if palette.has(Feature::Floats) && dice.one_in(3) {
+            palette.float = ScalarType::Double.into();
+        }
         let count = dice.pick(&[2, 4]);
         while palette.members.len() < count {
             let ty = Numeric { scalar: dice.pick(&INTEGERS), lanes: dice.pick(&[1, 1, 1, 2, 4]) };
@@ -84,6 +90,11 @@ impl Palette {
 
     pub fn has(&self, feature: Feature) -> bool {
         self.features.contains(&feature)
+    }
+
+    /// How many statements to give a helper.
+    pub fn statements(&self, dice: &Dice) -> usize {
+        dice.number(self.most_statements / 2..=self.most_statements)
     }
 
     /// The type of the elements of objects, and how many an object has.
