@@ -11,9 +11,8 @@ RELEASE = $(BUILT)/release
 ICD = liboclc_icd.so
 VENV = target/venv
 PYOPENCL = pyopencl-2026.1.5
-CLANG ?= $(shell command -v clang-15 || echo clang)
-# The shell looks again, because make expands a recipe before that has installed anything.
-WITH_CLANG = CLANG=$${CLANG:-$$(command -v clang-15 || echo clang)}
+# Left to the shell, because make expands a recipe before that has installed anything.
+CLANG ?= $$(command -v clang-15 || echo clang)
 
 .PHONY: build install uninstall deb run test test-hosts lint piglit conformance apps
 .PHONY: fuzz stress bench bench-kernels bench-runtime bench-math portable
@@ -52,7 +51,7 @@ test test-hosts piglit: export OCLC_DEVICE = llvmpipe
 
 test: lint test-hosts
 	$(INSTALL) test clang
-	$(WITH_CLANG) cargo test --workspace --no-fail-fast -- --quiet $(ARGS)
+	CLANG=$(CLANG) cargo test --workspace --no-fail-fast -- --quiet $(ARGS)
 
 # Runs the C and Python samples through the system's OpenCL loader. With --tests, cargo chooses the
 # features that `cargo test` does, so nothing is built twice.
@@ -81,7 +80,7 @@ fuzz: export MESA_SHADER_CACHE_DISABLE = true
 fuzz: export OCLC_TEST_WITHOUT ?= spirv-val
 fuzz:
 	$(INSTALL) build test clang
-	$(WITH_CLANG) cargo run --release -p oclc-fuzz --example fuzz -- $(ARGS)
+	CLANG=$(CLANG) cargo run --release -p oclc-fuzz --example fuzz -- $(ARGS)
 
 stress:
 	$(INSTALL) build run host

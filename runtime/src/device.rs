@@ -77,9 +77,9 @@ impl Adapter {
         &self.physical.info
     }
 
-    /// Opens the device. The first time on a driver, this runs a few small kernels to learn how
-    /// it behaves.
-    pub fn open(&self) -> Result<Device> {
+    /// Opens the device without running anything on it, for a driver that can only compile. Its
+    /// target has none of the probed features.
+    pub fn open_unprobed(&self) -> Result<Device> {
         let info = self.info();
         log!("opening {} ({})", info.name, info.driver);
         let gpu = Arc::new(Gpu::new(&self.physical)?);
@@ -90,8 +90,13 @@ impl Adapter {
             max_push_constant_bytes: info.limits.max_push_constant_bytes,
         };
         let worker = Worker::start(&gpu)?;
-        let mut device = Device(Arc::new(DeviceInner { worker, gpu, target, caps_loops: false }));
+        Ok(Device(Arc::new(DeviceInner { worker, gpu, target, caps_loops: false })))
+    }
 
+    /// Opens the device. The first time on a driver, this runs a few small kernels to learn how
+    /// it behaves.
+    pub fn open(&self) -> Result<Device> {
+        let mut device = self.open_unprobed()?;
         let behaviour = probe::behaviour(&device)?;
         let inner = Arc::get_mut(&mut device.0).expect("probing keeps no handle to the device");
         inner.target.features.extend(behaviour.features);

@@ -83,4 +83,4 @@ pub use rect::{Rect, RectLayout};
 pub use schedule::clock::now_ns;
 #[cfg(feature = "compiler")]
 pub use tier::Specialize;
-pub use vulkan::Mask;
+pub use vulkan::{Mask, Statistic};

@@ -1,8 +1,8 @@
 //! Runs a program on oclc, through the harness of `tests/cases/run`.
 
+use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
-use std::fmt;
 
 use anyhow::{Result, anyhow};
 use libtest_mimic::Completion;
@@ -11,8 +11,8 @@ use oclc_tests::case::Case;
 use oclc_tests::exceptions::Exceptions;
 use oclc_tests::run_cases::{self, Variant};
 
-use crate::dice::Dice;
 use crate::Family;
+use crate::dice::Dice;
 
 pub enum Verdict {
     Passes,
@@ -82,7 +82,9 @@ pub fn check(path: &Path, variants: &[Variant], count: usize) -> Result<Verdict>
         match without_panic(|| run_cases::run(&case, variant, &Exceptions::default())) {
             Ok(Completion::Completed) => passed += 1,
             Ok(Completion::Ignored { .. }) => {}
-            Err(error) => return Ok(Verdict::Fails(Fault { variant, message: format!("{error:#}") })),
+            Err(error) => {
+                return Ok(Verdict::Fails(Fault { variant, message: format!("{error:#}") }));
+            }
         }
     }
     Ok(if passed > 0 { Verdict::Passes } else { Verdict::NotRun })

@@ -25,9 +25,7 @@ pub fn shrink(
     let save = |program: &Program| -> Result<()> {
         Ok(fs::write(path, reference.cases(slice::from_ref(program))?.concat())?)
     };
-    let fails_alike = || {
-        matches!(check(path, &[fault.variant], 1), Ok(Verdict::Fails(it)) if it.resembles(fault))
-    };
+    let fails_alike = || matches!(check(path, &[fault.variant], 1), Ok(Verdict::Fails(it)) if it.resembles(fault));
     let must_compile = compiles(program);
     let smallest = reduce(program.clone(), |candidate| {
         Instant::now() < deadline

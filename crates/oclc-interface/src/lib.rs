@@ -5,6 +5,7 @@
 
 #![forbid(unsafe_code)]
 
+mod assumptions;
 mod embed;
 mod image;
 mod printf;

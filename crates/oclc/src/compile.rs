@@ -7,8 +7,8 @@ use std::process::ExitCode;
 
 use clap::ValueEnum;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use oclc_compiler::{Program, Source};
-use oclc_interface::{Addressing, Target};
+use oclc_compiler::Source;
+use oclc_interface::{Addressing, Signature, Target};
 
 use crate::build_options::BuildOptions;
 use crate::failure::{Failure, Format};
@@ -137,8 +137,8 @@ impl Args {
         }
         let program = oclc_compiler::compile(source, &self.build.0, &target)?;
         self.diagnostics.print(program.warnings());
-        let kernel = self.kernel.as_deref().map(|name| find_kernel(&program, name)).transpose()?;
         let kernels: Vec<_> = program.kernels().collect();
+        let kernel = self.kernel.as_deref().map(|name| find_kernel(&kernels, name)).transpose()?;
         let facts =
             self.facts.for_kernels(kernel.map_or(&kernels, |index| &kernels[index..=index]))?;
         let mut reflection = None;
@@ -172,9 +172,9 @@ fn read(input: Option<&Path>) -> io::Result<Vec<u8>> {
     fs::read(path)
 }
 
-fn find_kernel(program: &Program, name: &str) -> Result<usize, Failure> {
-    program.kernels().position(|kernel| kernel.name == name).ok_or_else(|| {
-        let names: Vec<_> = program.kernels().map(|kernel| kernel.name.as_str()).collect();
+pub fn find_kernel(kernels: &[&Signature], name: &str) -> Result<usize, Failure> {
+    kernels.iter().position(|kernel| kernel.name == name).ok_or_else(|| {
+        let names: Vec<_> = kernels.iter().map(|kernel| kernel.name.as_str()).collect();
         Failure::Request(format!("no kernel '{name}'; the program has: {}", names.join(", ")))
     })
 }

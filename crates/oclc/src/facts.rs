@@ -7,7 +7,7 @@ use oclc_interface::{
 use crate::failure::Failure;
 use crate::run::{find_parameter, images, values};
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default, PartialEq)]
 #[group(skip)]
 #[command(next_help_heading = "Launch facts")]
 pub struct Args {

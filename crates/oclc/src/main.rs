@@ -9,6 +9,7 @@ mod devices;
 mod exec;
 mod facts;
 mod failure;
+mod inspect;
 mod output;
 mod run;
 
@@ -36,6 +37,8 @@ enum Command {
     Run(Box<run::Args>),
     /// Run an OpenCL program with oclc as its platform
     Exec(exec::Args),
+    /// Show a program's kernels, what they need, and what a driver makes of them
+    Inspect(Box<inspect::Args>),
     /// List the Vulkan devices and what each supports
     Devices,
     /// Print a completion script for a shell
@@ -48,6 +51,7 @@ fn main() -> ExitCode {
         None => compile::run(&cli.compile),
         Some(Command::Run(args)) => Format::Auto.conclude(args.run()),
         Some(Command::Exec(args)) => args.run(),
+        Some(Command::Inspect(args)) => Format::Auto.conclude(args.run()),
         Some(Command::Devices) => Format::Auto.conclude(devices::list()),
         Some(Command::Completions { shell }) => Format::Auto.conclude(print_completions(shell)),
     }

@@ -30,6 +30,7 @@ pub(super) const FLOAT_CONTROLS: Promoted =
     Promoted(khr::shader_float_controls::NAME, VulkanVersion::V1_2);
 pub(super) const DRIVER_PROPERTIES: Promoted =
     Promoted(khr::driver_properties::NAME, VulkanVersion::V1_2);
+pub(super) const STATISTICS: &CStr = khr::pipeline_executable_properties::NAME;
 
 impl Extensions {
     pub fn lists(&self, name: &CStr) -> bool {
@@ -62,6 +63,7 @@ impl Extensions {
         // A portability driver demands that its users acknowledge its subset.
         names.extend(Some(khr::portability_subset::NAME).filter(|name| self.lists(name)));
         names.extend(Some(ext::shader_atomic_float::NAME).filter(|name| self.can_use(name)));
+        names.extend(Some(STATISTICS).filter(|name| self.can_use(name)));
         names
     }
 }
@@ -79,6 +81,7 @@ pub(super) struct FeatureStructs {
     subgroup_types: vk::PhysicalDeviceShaderSubgroupExtendedTypesFeatures<'static>,
     pub subgroup_size: vk::PhysicalDeviceSubgroupSizeControlFeatures<'static>,
     maintenance4: vk::PhysicalDeviceMaintenance4Features<'static>,
+    statistics: vk::PhysicalDevicePipelineExecutablePropertiesFeaturesKHR<'static>,
 }
 
 impl FeatureStructs {
@@ -114,6 +117,8 @@ impl FeatureStructs {
         }
         // Every Vulkan 1.3 device has it, and SPIR-V 1.6 gives the work-group size through it.
         structs.maintenance4.maintenance4 = vk::TRUE;
+        // Every device with the extension has it.
+        structs.statistics.pipeline_executable_info = vk::TRUE;
         structs
     }
 
@@ -148,6 +153,9 @@ impl FeatureStructs {
         }
         if extensions.has(SUBGROUP_SIZE) {
             chain = chain.push_next(&mut self.subgroup_size);
+        }
+        if extensions.can_use(STATISTICS) {
+            chain = chain.push_next(&mut self.statistics);
         }
         if extensions.version >= VulkanVersion::V1_3 {
             chain = chain.push_next(&mut self.maintenance4);

@@ -10,7 +10,7 @@ use gpu_allocator::{AllocationSizes, AllocatorDebugSettings};
 use oclc_interface::{Feature, VulkanVersion};
 use parking_lot::Mutex;
 
-use super::features::FeatureStructs;
+use super::features::{FeatureStructs, STATISTICS};
 use super::memory::Bases;
 use super::{Instance, PhysicalDevice};
 use crate::schedule::exit;
@@ -29,6 +29,7 @@ pub(crate) struct Gpu {
     /// Zero if `push_descriptor` must not be called.
     pub max_push_descriptors: u32,
     pub(super) pins_subgroup_size: bool,
+    pub(super) has_statistics: bool,
     pub(super) unified_memory_types: u32,
     pub(super) buffer_address: khr::buffer_device_address::Device,
     pub(super) allocator: ManuallyDrop<Mutex<Allocator>>,
@@ -56,6 +57,7 @@ impl Gpu {
             push_descriptor: khr::push_descriptor::Device::new(instance, &raw),
             max_push_descriptors: physical.max_push_descriptors,
             pins_subgroup_size: physical.pins_subgroup_size,
+            has_statistics: physical.extensions.can_use(STATISTICS),
             unified_memory_types: physical.unified_memory_types,
             buffer_address: khr::buffer_device_address::Device::new(instance, &raw),
             allocator: ManuallyDrop::new(Mutex::new(allocator)),

@@ -13,6 +13,7 @@ mod pipeline;
 mod pipeline_cache;
 mod quirks;
 mod shader;
+mod statistics;
 
 pub(crate) use gpu::{Fence, Gpu};
 pub(crate) use instance::Instance;
@@ -21,3 +22,4 @@ pub(crate) use memory::{Memory, WORD_BYTES};
 pub(crate) use physical::{MAX_DESCRIPTORS, PhysicalDevice};
 pub(crate) use pipeline::{Pipeline, Specialization};
 pub(crate) use shader::{MAX_BLOCK_BYTES, Shader};
+pub use statistics::Statistic;

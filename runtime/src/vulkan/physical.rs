@@ -141,7 +141,7 @@ impl PhysicalDevice {
     }
 }
 
-fn text(name: Result<&CStr, FromBytesUntilNulError>) -> String {
+pub(super) fn text(name: Result<&CStr, FromBytesUntilNulError>) -> String {
     name.unwrap_or_default().to_string_lossy().into_owned()
 }
 

@@ -33,6 +33,14 @@ pub(crate) struct Pipeline {
 impl Pipeline {
     /// The shader's words must be valid SPIR-V, as the caller of a launch promises.
     pub fn new(shader: Arc<Shader>, specialization: &Specialization) -> Result<Pipeline> {
+        Pipeline::with_flags(shader, specialization, vk::PipelineCreateFlags::empty())
+    }
+
+    pub(super) fn with_flags(
+        shader: Arc<Shader>,
+        specialization: &Specialization,
+        flags: vk::PipelineCreateFlags,
+    ) -> Result<Pipeline> {
         let Shader { gpu, layout, .. } = &*shader;
         let local_bytes = specialization.local_bytes.iter().copied();
         let needed =
@@ -87,6 +95,7 @@ impl Pipeline {
         let created = unsafe {
             let module = gpu.raw.create_shader_module(&code, None)?;
             let info = vk::ComputePipelineCreateInfo::default()
+                .flags(flags)
                 .stage(stage.module(module))
                 .layout(shader.pipeline_layout);
             let created = gpu.raw.create_compute_pipelines(cache.handle, &[info], None);

@@ -109,18 +109,16 @@ impl Shape<'_> {
             arguments.push(self.buffer(a, a_bytes.max(offset_bytes + b_bytes), Role::Input));
             arguments.push(Argument::Within { parent: 3, offset_bytes, size_bytes: b_bytes });
         } else {
-            arguments.extend([self.buffer(a, a_bytes, Role::Input), self.buffer(b, b_bytes, Role::Input)]);
+            arguments.extend([
+                self.buffer(a, a_bytes, Role::Input),
+                self.buffer(b, b_bytes, Role::Input),
+            ]);
         }
         arguments.push(self.buffer(Numeric::UINT, 4 * BINS, Role::Output));
         arguments
     }
 
-    fn buffer(
-        &self,
-        Numeric { scalar, .. }: Numeric,
-        size_bytes: usize,
-        role: Role,
-    ) -> Argument {
+    fn buffer(&self, Numeric { scalar, .. }: Numeric, size_bytes: usize, role: Role) -> Argument {
         let lane_bytes = scalar.size_bytes() as usize;
         let number = |_| {
             let small = self.dice.bits() % 16;

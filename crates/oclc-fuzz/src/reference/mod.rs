@@ -51,7 +51,8 @@ impl Reference {
             for launch in &program.launches {
                 let memory = Memory::of(launch);
                 let arguments = memory.arguments(launch).join(", ");
-                calls.push(format!("case {}: {KERNEL}_{index}({arguments}); break;\n", calls.len()));
+                calls
+                    .push(format!("case {}: {KERNEL}_{index}({arguments}); break;\n", calls.len()));
                 input.extend(request(launch, &memory));
                 memories.push(memory);
             }
@@ -77,7 +78,14 @@ impl Reference {
         let folder = scratch.path();
         fs::write(folder.join("all.cl"), source)?;
         fs::write(folder.join("input"), input)?;
-        output_of(clang(folder).args(["all.cl", "../builtins.o", "../host.o", "-lm", "-o", "all"]))?;
+        output_of(clang(folder).args([
+            "all.cl",
+            "../builtins.o",
+            "../host.o",
+            "-lm",
+            "-o",
+            "all",
+        ]))?;
         output_of(Command::new(folder.join("all")).stdin(File::open(folder.join("input"))?))
     }
 }
