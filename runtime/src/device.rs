@@ -146,6 +146,12 @@ impl Device {
         self.0.caps_loops
     }
 
+    /// Why the device can run nothing more, once that is known: usually [`Error::DeviceLost`].
+    /// Opening its adapter again gives a new device.
+    pub fn failure(&self) -> Option<Error> {
+        self.scheduler().failure()
+    }
+
     /// A new in-order queue.
     pub fn queue(&self) -> Queue {
         self.queue_with(QueueOptions::default())
@@ -168,16 +174,26 @@ impl Device {
 
     /// An untyped buffer of zeros.
     pub fn raw_buffer(&self, size_bytes: u64, placement: Placement) -> Result<RawBuffer> {
-        let buffer = RawBuffer::allocate(self.gpu(), size_bytes, placement)?;
+        let buffer = self.allocate(size_bytes, placement)?;
         self.zero_from(&buffer, 0)?;
         Ok(buffer)
     }
 
     /// An untyped buffer that holds a copy of `bytes`.
     pub fn raw_buffer_from(&self, bytes: &[u8], placement: Placement) -> Result<RawBuffer> {
-        let buffer = RawBuffer::allocate(self.gpu(), bytes.len() as u64, placement)?;
+        let buffer = self.allocate(bytes.len() as u64, placement)?;
         self.initialize(&buffer, bytes)?;
         Ok(buffer)
+    }
+
+    fn allocate(&self, size_bytes: u64, placement: Placement) -> Result<RawBuffer> {
+        match RawBuffer::allocate(self.gpu(), size_bytes, placement) {
+            Err(error) if error.is_out_of_memory() => {
+                self.scheduler().reclaim_memory();
+                RawBuffer::allocate(self.gpu(), size_bytes, placement)
+            }
+            result => result,
+        }
     }
 
     /// Gives a new buffer its first bytes, and clears the rest.

@@ -111,10 +111,18 @@ pub enum ArgumentError {
     EmptyLocal,
 }
 
+impl Error {
+    pub(crate) fn is_out_of_memory(&self) -> bool {
+        matches!(self, Error::OutOfDeviceMemory | Error::OutOfHostMemory)
+    }
+}
+
 impl From<vk::Result> for Error {
     fn from(result: vk::Result) -> Self {
         match result {
-            vk::Result::ERROR_OUT_OF_DEVICE_MEMORY => Error::OutOfDeviceMemory,
+            vk::Result::ERROR_OUT_OF_DEVICE_MEMORY | vk::Result::ERROR_TOO_MANY_OBJECTS => {
+                Error::OutOfDeviceMemory
+            }
             vk::Result::ERROR_OUT_OF_HOST_MEMORY => Error::OutOfHostMemory,
             vk::Result::ERROR_DEVICE_LOST => Error::DeviceLost,
             other => Error::Driver(format!("{other:?}")),
@@ -124,8 +132,21 @@ impl From<vk::Result> for Error {
 
 impl From<gpu_allocator::AllocationError> for Error {
     fn from(error: gpu_allocator::AllocationError) -> Self {
+        use gpu_allocator::AllocationError::{FailedToMap, Internal, OutOfMemory};
         match error {
-            gpu_allocator::AllocationError::OutOfMemory => Error::OutOfDeviceMemory,
+            OutOfMemory => Error::OutOfDeviceMemory,
+            // The address space has no room for the mapping.
+            FailedToMap(_) => Error::OutOfHostMemory,
+            // Of the other results of `vkAllocateMemory`, the allocator keeps only the name.
+            Internal(text) => {
+                let results = [
+                    vk::Result::ERROR_OUT_OF_HOST_MEMORY,
+                    vk::Result::ERROR_TOO_MANY_OBJECTS,
+                    vk::Result::ERROR_DEVICE_LOST,
+                ];
+                let named = results.into_iter().find(|it| text.ends_with(&format!("{it:?}")));
+                named.map_or(Error::Driver(text), Error::from)
+            }
             other => Error::Driver(other.to_string()),
         }
     }

@@ -48,11 +48,12 @@ pub struct DeviceInfo {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
-    /// The largest buffer that can be allocated.
+    /// The largest buffer that can be allocated and given to a kernel.
     pub max_buffer_bytes: u64,
     /// The largest buffer that a kernel can reach through a descriptor.
     pub max_descriptor_bytes: u64,
-    /// The descriptors that one kernel can have.
+    /// The descriptors that one kernel can have. A kernel with more buffers uses their addresses,
+    /// or else works on copies.
     pub max_descriptors: u32,
     /// Buffers start at multiples of this, and so must sub-buffers.
     pub buffer_alignment: u64,
@@ -66,6 +67,13 @@ pub struct Limits {
 }
 
 impl Limits {
+    /// Whether the limits that come from Vulkan are those that OpenCL's full profile demands of a
+    /// device with this much memory.
+    pub(crate) fn meet_full_profile(&self, memory_bytes: u64) -> bool {
+        self.local_memory_bytes >= 32 << 10
+            && self.max_buffer_bytes >= (memory_bytes / 4).clamp(32 << 20, 1 << 30)
+    }
+
     /// Whether the device can run a scheduled kernel's dispatch.
     pub(crate) fn allow(&self, Dispatch { group_size, group_count, .. }: &Dispatch) -> bool {
         (0..3).all(|d| {

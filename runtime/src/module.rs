@@ -75,7 +75,7 @@ impl Module {
     }
 }
 
-fn parse(words: &[u32]) -> Result<dr::Module> {
+pub(crate) fn parse(words: &[u32]) -> Result<dr::Module> {
     dr::load_words(words)
         .map_err(|error| Error::InvalidModule(format!("{}: {error}", ReflectionError::Damaged)))
 }

@@ -1,7 +1,10 @@
-//! Pieces of SPIR-V that the probes and the loop guard share.
+//! Pieces of SPIR-V that the probes and the rewrites of modules share.
 
 use rspirv::dr::{self, Builder};
 use rspirv::spirv::{Decoration, LoopControl, StorageClass, Word};
+
+/// Part of SPIR-V from 1.3 on.
+pub(crate) const STORAGE_CLASS_EXTENSION: &str = "SPV_KHR_storage_buffer_storage_class";
 
 /// Ends the `current` block with a loop of `wanted` iterations, and gives the number that ran.
 pub(crate) fn count_trips(b: &mut Builder, current: Word, wanted: Word) -> Result<Word, dr::Error> {
@@ -31,10 +34,10 @@ pub(crate) struct StorageArray {
 
 impl StorageArray {
     pub fn declare(b: &mut Builder, binding: u32, element: Word, stride_bytes: u32) -> Self {
-        const EXTENSION: &str = "SPV_KHR_storage_buffer_storage_class";
-        let declared = b.module_ref().extensions.iter().any(|e| e.operands[0] == EXTENSION.into());
+        let extension = [STORAGE_CLASS_EXTENSION.into()];
+        let declared = b.module_ref().extensions.iter().any(|it| it.operands == extension);
         if b.version() < Some((1, 3)) && !declared {
-            b.extension(EXTENSION);
+            b.extension(STORAGE_CLASS_EXTENSION);
         }
         // Fresh ids, because an equal type of the module may carry other decorations.
         let (array, block) = (b.id(), b.id());

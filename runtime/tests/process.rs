@@ -4,6 +4,7 @@
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::io::{BufRead, BufReader};
+use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 use std::process::{Command, ExitCode, Output, Stdio};
 use std::sync::atomic::{AtomicIsize, Ordering};
@@ -18,12 +19,14 @@ fn main() -> ExitCode {
         Ok("open") => {
             println!("{:?}", Device::new().map(|d| d.target().clone()).map_err(|e| e.to_string()))
         }
+        Ok("full") => launch_after(fill_the_disk),
+        Ok("read-only") => launch_after(give_up_root),
         Ok("exit") => exit_while_busy(),
         Ok("launches") => launch_many(),
         Ok("few") => launch_with_changing_argument(20),
         Ok("hot") => launch_with_changing_argument(100_000),
         _ => {
-            let tests: [(&str, fn()); 6] = [
+            let tests: [(&str, fn()); 7] = [
                 (
                     "a_changing_argument_is_not_compiled_for",
                     a_changing_argument_is_not_compiled_for,
@@ -33,6 +36,7 @@ fn main() -> ExitCode {
                     a_hot_kernel_is_tuned_and_the_next_run_knows,
                 ),
                 ("exiting_while_busy_is_quiet", exiting_while_busy_is_quiet),
+                ("an_unwritable_cache_only_costs_time", an_unwritable_cache_only_costs_time),
                 ("memory_stays_flat", memory_stays_flat),
                 ("a_missing_driver_says_what_to_install", a_missing_driver_says_what_to_install),
                 ("probes_are_cached_where_they_can_be", probes_are_cached_where_they_can_be),
@@ -209,4 +213,45 @@ fn probes_are_cached_where_they_can_be() {
     files.iter().for_each(|file| std::fs::write(file, "{ damaged").unwrap());
     assert_eq!(open(&cache), (target.clone(), true));
     assert_eq!(open(&files[0].join("not a folder")), (target, true));
+}
+
+/// Lets a file grow to a few bytes, so that it is made but cannot be finished.
+fn fill_the_disk() {
+    // SAFETY: These calls only change how the process's writes end.
+    unsafe {
+        libc::signal(libc::SIGXFSZ, libc::SIG_IGN);
+        assert_eq!(
+            libc::setrlimit(libc::RLIMIT_FSIZE, &libc::rlimit { rlim_cur: 9, rlim_max: 9 }),
+            0
+        );
+    }
+}
+
+/// Root may write to any folder. For other users this fails, and is not needed.
+fn give_up_root() {
+    const NOBODY: libc::uid_t = 65534;
+    // SAFETY: This only changes what the process may open.
+    unsafe { libc::seteuid(NOBODY) };
+}
+
+fn launch_after(restrict: fn()) {
+    restrict();
+    let (queue, kernel, buffer) = set_up(1);
+    increment(&queue, &kernel, &buffer, 3);
+    assert_eq!(queue.read(&buffer).unwrap(), [3]);
+}
+
+fn an_unwritable_cache_only_costs_time() {
+    for (scenario, mode) in [("full", 0o755), ("read-only", 0o555)] {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::set_permissions(&folder, PermissionsExt::from_mode(mode)).unwrap();
+        let environment = [
+            ("OCLC_CACHE_DIR", folder.path()),
+            ("OCLC_LOG", "1".as_ref()),
+            ("MESA_SHADER_CACHE_DISABLE", "true".as_ref()),
+        ];
+        let log = run(scenario, &environment).1;
+        assert!(log.contains("cannot write to the cache"), "{log}");
+        assert_eq!(std::fs::read_dir(&folder).unwrap().count(), 0, "a file was left unfinished");
+    }
 }

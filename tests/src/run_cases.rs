@@ -6,7 +6,7 @@ use anyhow::{Result, bail, ensure};
 use libtest_mimic::Completion;
 use oclc_compiler::{Options, Source, compile};
 use oclc_interface::{Addressing, Feature, Schedule, Target};
-use oclc_runtime::{Device, Error, Program, Specialize};
+use oclc_runtime::{Device, Error, Mask, Program, Specialize};
 
 use crate::case::{Case, Launch, Requirements};
 use crate::devices::with_device;
@@ -31,10 +31,12 @@ pub enum Variant {
     Scheduled(Schedule),
     /// The runtime loads the module that `oclc FILE -o OUT` writes, without what the device lacks.
     Module,
+    /// As the optimised `Source`, on a device that has only what Vulkan 1.0 guarantees.
+    Floor,
 }
 
 impl Variant {
-    pub const ALL: [Variant; 7] = [
+    pub const ALL: [Variant; 8] = [
         Variant::Source { addressing: Addressing::Descriptors, optimize: true },
         Variant::Source { addressing: Addressing::Descriptors, optimize: false },
         Variant::Source { addressing: Addressing::Addresses, optimize: true },
@@ -49,6 +51,7 @@ impl Variant {
             unroll: 8,
         }),
         Variant::Module,
+        Variant::Floor,
     ];
 }
 
@@ -60,13 +63,15 @@ impl fmt::Display for Variant {
             Variant::Forced => f.write_str("forced"),
             Variant::Scheduled(schedule) => write!(f, "{schedule}"),
             Variant::Module => f.write_str("default-module"),
+            Variant::Floor => f.write_str("floor"),
         }
     }
 }
 
 /// The case is ignored if it does not apply to oclc or to the device.
 pub fn run(case: &Case, variant: Variant, exceptions: &Exceptions) -> Result<Completion> {
-    let result = with_device(|device| run_on(device, case, variant, exceptions))?;
+    let mask = matches!(variant, Variant::Floor).then(Mask::floor);
+    let result = with_device(mask, |device| run_on(device, case, variant, exceptions))?;
     match (result, exceptions.known_failure) {
         (Ok(Completion::Completed), Some(cause)) => bail!("passes, but is listed with: {cause}"),
         (Err(_), Some(cause)) => Ok(Completion::ignored_with(cause)),
@@ -158,6 +163,10 @@ fn build(device: &Device, case: &Case, variant: Variant) -> Result<Program> {
             options.optimize &= optimize;
             let compiled = compile(source(case), &options, device.target())?;
             Ok(Program::from_compiled(device, compiled, Some(addressing))?)
+        }
+        Variant::Floor => {
+            let addressing = Addressing::Descriptors;
+            build(device, case, Variant::Source { addressing, optimize: true })
         }
         Variant::Forced | Variant::Scheduled(_) => {
             let compiled = compile(source(case), &options, device.target())?;

@@ -52,6 +52,9 @@ pub(crate) fn macros(options: &Options, target: &Target) -> Vec<(&'static str, &
         flags.extend(language_features(target));
         macros.extend(ATOMIC_CONSTANTS);
     }
+    if !target.has(Feature::FullProfile) {
+        flags.push("__EMBEDDED_PROFILE__");
+    }
     if options.has(Flag::FastRelaxedMath) {
         flags.push("__FAST_RELAXED_MATH__");
     }

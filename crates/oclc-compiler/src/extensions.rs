@@ -40,6 +40,10 @@ const EXTENSIONS: Table = &[
     ("cl_khr_image2d_from_buffer", &[]),
 ];
 
+/// The embedded profile lists what the full one takes for granted.
+const EMBEDDED_EXTENSIONS: Table =
+    &[("cles_khr_2d_image_array_writes", &[]), ("cles_khr_int64", &[])];
+
 /// Vulkan has no sequentially consistent order, and no scope beyond the device.
 const LANGUAGE_FEATURES: Table = &[
     ("__opencl_c_3d_image_writes", &[]),
@@ -75,7 +79,8 @@ const UNLISTED_EXTENSIONS: Table = &[
 
 /// The OpenCL extensions that work on a target. Each is also a predefined macro.
 pub fn extensions(target: &Target) -> impl Iterator<Item = &'static str> {
-    present(EXTENSIONS, target)
+    let embedded = if target.has(Feature::FullProfile) { &[] } else { EMBEDDED_EXTENSIONS };
+    present(EXTENSIONS, target).chain(present(embedded, target))
 }
 
 /// The extensions that a program may use.

@@ -101,6 +101,8 @@ pub enum Feature {
     /// An invocation that leaves a loop before its neighbours keeps the values that it computed
     /// there. On the lavapipe of Mesa 22.3 it does not.
     KeepsLoopValues,
+    /// The limits are those of OpenCL's full profile. Otherwise the profile is the embedded one.
+    FullProfile,
 }
 
 impl Feature {

@@ -1,15 +1,26 @@
 //! `oclc devices`: lists the Vulkan devices and what each supports.
 
 use oclc_interface::Feature;
-use oclc_runtime::{Adapter, Device, DeviceOptions};
+use oclc_runtime::{Adapter, Device, DeviceKind, DeviceOptions, Error};
 use strum::IntoEnumIterator;
 
 use crate::failure::Failure;
 use crate::output::write_stdout;
 
+const WITHOUT_A_GPU: &str = "\
+No GPU with a Vulkan driver was found. If there is a GPU, install its driver.
+Radeon HD 4000 and 5000, FirePro and FireStream cards of that age, and GeForce
+8, 9 and 200 have no released Vulkan driver. A machine with one of those runs
+kernels on the CPU, through lavapipe.
+";
+
 pub fn list() -> Result<(), Failure> {
     let options = DeviceOptions::default();
-    let adapters = Adapter::all(&options)?;
+    let adapters = Adapter::all(&options);
+    if let Err(Error::NoDriver(_)) = adapters {
+        write_stdout(WITHOUT_A_GPU.as_bytes())?;
+    }
+    let adapters = adapters?;
     let selected = Adapter::select(&adapters, &options);
     let describe = |(index, adapter): (usize, &Adapter)| {
         let mark = if selected == Ok(index) { " (selected)" } else { "" };
@@ -21,7 +32,10 @@ pub fn list() -> Result<(), Failure> {
             rows.iter().map(|(key, value)| format!("  {key:<16}{value}\n")).collect();
         format!("{index}: {}{mark}\n{rows}", adapter.info().name)
     };
-    let sections: Vec<_> = adapters.iter().enumerate().map(describe).collect();
+    let mut sections: Vec<_> = adapters.iter().enumerate().map(describe).collect();
+    if adapters.iter().all(|adapter| adapter.info().kind == DeviceKind::Cpu) {
+        sections.push(WITHOUT_A_GPU.into());
+    }
     write_stdout(sections.join("\n").as_bytes())?;
     selected?;
     Ok(())

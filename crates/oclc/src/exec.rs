@@ -2,7 +2,6 @@
 
 use std::env::consts::{ARCH, DLL_PREFIX, DLL_SUFFIX};
 use std::ffi::OsString;
-use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 use std::{env, io};
@@ -29,11 +28,12 @@ impl Args {
         };
         // ocl-icd takes a library in the first variable. The Khronos loader finds no folder there,
         // and takes the second. Either way oclc is the only platform.
-        let error = Command::new(&self.command[0])
-            .args(&self.command[1..])
-            .env("OCL_ICD_VENDORS", &library)
-            .env("OCL_ICD_FILENAMES", &library)
-            .exec();
+        let error = exec(
+            Command::new(&self.command[0])
+                .args(&self.command[1..])
+                .env("OCL_ICD_VENDORS", &library)
+                .env("OCL_ICD_FILENAMES", &library),
+        );
         let message = format!("cannot run '{}': {error}", self.command[0].display());
         Format::Auto.conclude(Err(Failure::Request(message)));
         // These are the statuses of a shell.
@@ -59,5 +59,19 @@ impl Args {
                 home.display()
             ))
         })
+    }
+}
+
+#[cfg(unix)]
+fn exec(command: &mut Command) -> io::Error {
+    std::os::unix::process::CommandExt::exec(command)
+}
+
+/// A process cannot be replaced here, so this one ends as the program does.
+#[cfg(not(unix))]
+fn exec(command: &mut Command) -> io::Error {
+    match command.status() {
+        Ok(status) => std::process::exit(status.code().unwrap_or(1)),
+        Err(error) => error,
     }
 }

@@ -49,15 +49,30 @@ fn format_call(mut format: &[u8], values: &[Value], text: &mut Vec<u8>) {
 
 /// Writes through C's `stdout`, so that the text keeps its place among a C host's own.
 pub(crate) fn write_to_stdout(text: &[u8]) {
-    unsafe extern "C" {
-        #[cfg_attr(target_vendor = "apple", link_name = "__stdoutp")]
-        static stdout: *mut libc::FILE;
-    }
+    let stdout = c_stdout();
     // SAFETY: The bytes are readable, and C's streams lock themselves.
     unsafe {
         libc::fwrite(text.as_ptr().cast(), 1, text.len(), stdout);
         libc::fflush(stdout);
     }
+}
+
+#[cfg(unix)]
+fn c_stdout() -> *mut libc::FILE {
+    unsafe extern "C" {
+        #[cfg_attr(any(target_vendor = "apple", target_os = "freebsd"), link_name = "__stdoutp")]
+        static stdout: *mut libc::FILE;
+    }
+    // SAFETY: The C library sets it before the program starts.
+    unsafe { stdout }
+}
+
+#[cfg(windows)]
+fn c_stdout() -> *mut libc::FILE {
+    unsafe extern "C" {
+        safe fn __acrt_iob_func(descriptor: u32) -> *mut libc::FILE;
+    }
+    __acrt_iob_func(1)
 }
 
 #[cfg(test)]

@@ -125,7 +125,9 @@ impl Download {
 impl Settlement {
     pub fn settle(self) {
         // The command ran on what a failed one left behind, and so may the rest of its queue.
-        if let Some(error) = first_failure(&self.waits) {
+        // They may also build on a command that failed itself, whose event nobody looks at.
+        let own_failure = self.outcome.clone().err().filter(|error| *error != Error::Exiting);
+        if let Some(error) = first_failure(&self.waits).or(own_failure) {
             self.queue.fault.get_or_init(|| error);
         }
         self.event.settle(match self.queue.fault.get() {

@@ -9,12 +9,13 @@ use smallvec::SmallVec;
 use super::QueueState;
 use super::action::Action;
 use super::batch::Batch;
+use super::bundled::Bundled;
 use crate::launch::Launch;
 use crate::loop_guard::CLEAN_REPORT;
 use crate::vulkan::Shader;
 use crate::{PRINTF_BUFFER_BYTES, Result};
 
-type Descriptors = SmallVec<[(u32, vk::DescriptorBufferInfo); 16]>;
+pub(super) type Descriptors = SmallVec<[(u32, vk::DescriptorBufferInfo); 16]>;
 
 /// Records one dispatch, and says whether it was the last; `progress` counts dispatches.
 pub(super) fn launch(
@@ -51,6 +52,7 @@ pub(super) fn launch(
 
     batch
         .access(launch.buffers.iter().map(|used| (&used.memory, used.range.clone(), used.written)));
+    let bundled = Bundled::fill(batch, shader, &mut descriptors)?;
     batch.bind(&launch.pipeline);
     bind_descriptors(batch, shader, &descriptors)?;
     // SAFETY: The batch is recording, and holds the pipeline and all that is bound. The group
@@ -68,6 +70,9 @@ pub(super) fn launch(
             );
         }
         device.cmd_dispatch(batch.commands, x, y, z);
+    }
+    if let Some(bundled) = bundled {
+        bundled.empty(batch);
     }
     batch.work_items = batch.work_items.saturating_add(launch.grid.work_items());
     *progress += 1;

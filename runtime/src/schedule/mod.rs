@@ -11,12 +11,14 @@
 mod action;
 mod backlog;
 mod batch;
+mod bundled;
 pub(crate) mod clock;
 mod dispatch;
 mod event_pool;
 pub(crate) mod exit;
 mod hazards;
 mod record;
+mod recovery;
 mod scratch;
 mod stream;
 mod task;
@@ -147,7 +149,7 @@ impl Scheduler {
 
         let backlog = state.backlog(queue);
         let is_held = backlog.is_some_and(|i| task.follows_all || state.backlogs[i].barriers > 0);
-        if is_held || !task.advance(&mut state.stream, queue, self.worker()) {
+        if is_held || !task.start(&mut state.stream, queue, self.worker())? {
             let index = backlog.unwrap_or_else(|| {
                 let tasks = VecDeque::new();
                 state.backlogs.push(Backlog { queue: queue.clone(), tasks, barriers: 0 });

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::action::{Action, Settlement};
 use super::batch::Batch;
@@ -22,6 +22,9 @@ const ENOUGH_IN_FLIGHT: usize = 2;
 
 /// So many batches of a transfer keep both the host's copying and the device's busy.
 const ENOUGH_STAGED: usize = 4;
+
+/// How long a driver without memory is asked again whether the device is idle.
+const PATIENCE: Duration = Duration::from_secs(1);
 
 /// Batches are numbered from one: first the retired, then those in flight, then the open one.
 pub(super) struct Stream {
@@ -193,6 +196,36 @@ impl Stream {
         }
     }
 
+    /// Runs and retires all that is recorded, which frees the buffers that only commands still
+    /// hold, and gives up the memory that is kept for later batches.
+    pub fn reclaim_memory(&mut self) {
+        self.submit();
+        if self.check().is_ok() {
+            self.wait_until_idle();
+            self.retire();
+            self.drop_idle_batches();
+        }
+    }
+
+    fn wait_until_idle(&self) {
+        // SAFETY: The scheduler's lock guards the queue.
+        let wait = || unsafe { self.gpu.raw.queue_wait_idle(self.gpu.queue) }.map_err(Error::from);
+        // A lost device has stopped, but one that lacks the memory to wait may not have.
+        let deadline = Instant::now() + PATIENCE;
+        while wait().is_err_and(|error| error.is_out_of_memory()) && Instant::now() < deadline {
+            std::thread::sleep(PATIENCE / 100);
+        }
+    }
+
+    fn drop_idle_batches(&mut self) {
+        self.spare.clear();
+        self.ready = None;
+    }
+
+    pub fn has_timestamps(&self) -> bool {
+        self.gpu.info.timestamp_period_ns.is_some()
+    }
+
     /// Fails every recorded command, and all to come.
     pub fn fail(&mut self, error: Error) {
         if self.failure.is_some() {
@@ -202,10 +235,12 @@ impl Stream {
             if let Some(last) = self.in_flight.back() {
                 last.fence.wait(deadline.saturating_duration_since(Instant::now()));
             }
+            // A thread that blocks on a fence must be out of the driver too.
+            drop(self.gpu.blocker.try_lock_until(deadline));
         } else {
             log!("the device has failed: {error}");
-            // SAFETY: The scheduler's lock guards the queue. An error means that nothing runs.
-            let _ = unsafe { self.gpu.raw.queue_wait_idle(self.gpu.queue) };
+            self.wait_until_idle();
+            self.drop_idle_batches();
         }
         for batch in self.in_flight.drain(..).chain(self.open.take()) {
             self.retired = batch.serial;

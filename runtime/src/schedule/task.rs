@@ -35,8 +35,10 @@ pub(super) struct Task {
 #[derive(PartialEq, Eq)]
 enum Turn {
     Done,
-    /// To be tried again when a batch has been retired.
+    /// To be tried again when a batch has been retired, or an event has settled.
     Later,
+    /// An event that it waited for has failed.
+    Cancelled,
 }
 
 /// Who carries out a command.
@@ -68,6 +70,25 @@ impl Task {
         }
     }
 
+    /// The first [`Task::advance`], while the caller of `enqueue` still listens. A command that
+    /// cannot begin on a sound queue, as for lack of memory, is refused, and the queue carries on.
+    pub fn start(
+        &mut self,
+        stream: &mut Stream,
+        queue: &Arc<QueueState>,
+        worker: &Thread,
+    ) -> Result<bool> {
+        match self.take_turn(stream, queue, worker) {
+            Err(error)
+                if self.progress == 0 && stream.check().is_ok() && queue.fault.get().is_none() =>
+            {
+                self.event.settle(Err(error.clone()));
+                Err(error)
+            }
+            turn => Ok(self.conclude(turn, stream, queue)),
+        }
+    }
+
     /// Takes the command as far as it can go, and says whether the stream now has all of it.
     /// `worker` is woken when an event from outside the stream lets it go further.
     pub fn advance(
@@ -76,18 +97,44 @@ impl Task {
         queue: &Arc<QueueState>,
         worker: &Thread,
     ) -> bool {
+        let turn = self.take_turn(stream, queue, worker);
+        self.conclude(turn, stream, queue)
+    }
+
+    fn take_turn(
+        &mut self,
+        stream: &mut Stream,
+        queue: &Arc<QueueState>,
+        worker: &Thread,
+    ) -> Result<Turn> {
         if self.progress == 0 {
             let is_ready = self.pass_waits(worker);
             if let Some(error) = first_failure(&self.waits) {
                 self.event.settle(Err(error));
-                return true;
+                return Ok(Turn::Cancelled);
             }
             if !is_ready {
-                return false;
+                return Ok(Turn::Later);
             }
         }
-        let outcome = match self.run(stream, queue) {
+        match self.run(stream, queue) {
+            Err(error) if error.is_out_of_memory() => {
+                stream.reclaim_memory();
+                self.run(stream, queue)
+            }
+            turn => turn,
+        }
+    }
+
+    fn conclude(
+        &mut self,
+        turn: Result<Turn>,
+        stream: &mut Stream,
+        queue: &Arc<QueueState>,
+    ) -> bool {
+        let outcome = match turn {
             Ok(Turn::Later) => return false,
+            Ok(Turn::Cancelled) => return true,
             Ok(Turn::Done) => Ok(()),
             Err(error) => Err(error),
         };
@@ -149,6 +196,8 @@ impl Task {
         // A command's times must come after those of the commands that it follows.
         let is_early = !stream.has_retired(self.waited_batch.max(queue.last_batch()));
         match route {
+            // The host's clock sees only whole batches.
+            _ if self.profiled && is_early && !stream.has_timestamps() => Route::NotYet,
             Route::Host if self.profiled && is_early && is_empty => Route::Device,
             Route::Host if self.profiled && is_early => Route::NotYet,
             route => route,

@@ -12,6 +12,7 @@ use super::event_pool::EventPool;
 use super::stream::Stream;
 use super::wait::block_on;
 use super::{Scheduler, State, exit};
+use crate::background::CALLBACKS;
 use crate::vulkan::Gpu;
 use crate::{Error, Result};
 
@@ -27,6 +28,8 @@ pub(crate) struct Worker {
 
 impl Worker {
     pub fn start(gpu: &Arc<Gpu>) -> Result<Worker> {
+        // Some waits end only through a callback.
+        CALLBACKS.start()?;
         let state = State {
             stream: Stream::new(gpu),
             backlogs: Vec::new(),

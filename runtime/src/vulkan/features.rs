@@ -16,8 +16,6 @@ pub(super) struct Extensions {
 #[derive(Clone, Copy)]
 pub(super) struct Promoted(&'static CStr, VulkanVersion);
 
-const STORAGE_CLASS: Promoted =
-    Promoted(khr::storage_buffer_storage_class::NAME, VulkanVersion::V1_1);
 const STORAGE_8: Promoted = Promoted(khr::_8bit_storage::NAME, VulkanVersion::V1_2);
 const FLOAT16_INT8: Promoted = Promoted(khr::shader_float16_int8::NAME, VulkanVersion::V1_2);
 const ATOMIC_INT64: Promoted = Promoted(khr::shader_atomic_int64::NAME, VulkanVersion::V1_2);
@@ -58,7 +56,7 @@ impl Extensions {
             SUBGROUP_SIZE,
         ];
         let wanted = optional.into_iter().filter(|&extension| self.has(extension));
-        let not_core = wanted.chain([STORAGE_CLASS]).filter(|extension| self.version < extension.1);
+        let not_core = wanted.filter(|extension| self.version < extension.1);
         let mut names: Vec<_> = not_core.map(|extension| extension.0).collect();
         // A portability driver demands that its users acknowledge its subset.
         names.extend(Some(khr::portability_subset::NAME).filter(|name| self.lists(name)));
@@ -166,8 +164,7 @@ impl FeatureStructs {
 
 /// Removes the features that our modules cannot use without one that is missing.
 pub(super) fn remove_unusable(features: &mut Features) {
-    const NEEDS: [(Feature, Feature); 4] = [
-        (Feature::BufferAddress, Feature::Int64),
+    const NEEDS: [(Feature, Feature); 3] = [
         (Feature::Int64Atomics, Feature::Int64),
         (Feature::AtomicFloatAdd64, Feature::Float64),
         (Feature::SubgroupExtendedTypes, Feature::Subgroups),

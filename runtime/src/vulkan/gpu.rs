@@ -1,7 +1,7 @@
 //! The logical device, with its one queue and its allocator.
 
 use std::mem::ManuallyDrop;
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use ash::{khr, vk};
@@ -11,8 +11,9 @@ use oclc_interface::{Feature, VulkanVersion};
 use parking_lot::Mutex;
 
 use super::features::{FeatureStructs, STATISTICS};
+use super::instance::LIFECYCLE;
 use super::memory::Bases;
-use super::{Instance, PhysicalDevice};
+use super::{Instance, Memory, PhysicalDevice};
 use crate::schedule::exit;
 use crate::{DeviceInfo, Error, Result};
 
@@ -34,6 +35,8 @@ pub(crate) struct Gpu {
     pub(super) buffer_address: khr::buffer_device_address::Device,
     pub(super) allocator: ManuallyDrop<Mutex<Allocator>>,
     pub(super) bases: Mutex<Bases>,
+    /// The memory of the latest [`Bundle`](super::Bundle).
+    pub bundle: Mutex<Weak<Memory>>,
     pub instance: Arc<Instance>,
 }
 
@@ -42,6 +45,7 @@ impl Gpu {
         if exit::has_begun() {
             return Err(Error::Exiting);
         }
+        let _turn = LIFECYCLE.lock();
         let instance = &physical.instance.raw;
         let raw = create_device(physical)?;
         let allocator = create_allocator(physical, &raw).inspect_err(|_| {
@@ -63,6 +67,7 @@ impl Gpu {
             allocator: ManuallyDrop::new(Mutex::new(allocator)),
             blocker: Mutex::default(),
             bases: Mutex::default(),
+            bundle: Mutex::default(),
             instance: physical.instance.clone(),
             raw,
         })
@@ -114,6 +119,7 @@ fn create_allocator(physical: &PhysicalDevice, device: &ash::Device) -> Result<A
 impl Drop for Gpu {
     fn drop(&mut self) {
         if !exit::has_begun() {
+            let _turn = LIFECYCLE.lock();
             // SAFETY: Every object of the device holds it, so none is left and nothing is running.
             unsafe {
                 ManuallyDrop::drop(&mut self.allocator);

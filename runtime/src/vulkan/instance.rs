@@ -19,6 +19,10 @@ static LOADER: LazyLock<Result<ash::Entry>> = LazyLock::new(|| {
     unsafe { ash::Entry::load() }.map_err(|error| Error::NoDriver(error.to_string()))
 });
 
+/// Held while an instance or a device is made or destroyed. Vulkan lets threads do that at once,
+/// but NVIDIA's Linux driver and older loaders then crash.
+pub(super) static LIFECYCLE: Mutex<()> = Mutex::new(());
+
 type Messages = Mutex<Vec<String>>;
 
 pub(crate) struct Instance {
@@ -34,6 +38,7 @@ pub(crate) struct Instance {
 
 impl Instance {
     pub fn new(validation: bool, mask: Mask) -> Result<Instance> {
+        let turn = LIFECYCLE.lock();
         let entry = LOADER.as_ref().map_err(Error::clone)?;
         // SAFETY: These queries have no preconditions.
         let (version, available) = unsafe {
@@ -84,6 +89,7 @@ impl Instance {
             vk::Result::ERROR_OUT_OF_HOST_MEMORY => Error::OutOfHostMemory,
             other => Error::NoDriver(format!("the loader answers {other:?}")),
         })?;
+        drop(turn);
         let mut instance =
             Instance { raw, version, mask, messenger: None, messages: Box::default() };
         if validation {
@@ -142,6 +148,7 @@ impl Drop for Instance {
             Box::leak(std::mem::take(&mut self.messages));
             return;
         }
+        let _turn = LIFECYCLE.lock();
         // SAFETY: Every child object holds the instance, so none is left.
         unsafe {
             if let Some((functions, messenger)) = &self.messenger {

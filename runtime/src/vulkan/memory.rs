@@ -52,6 +52,7 @@ impl Bases {
 pub(crate) struct Memory {
     gpu: Arc<Gpu>,
     pub handle: vk::Buffer,
+    pub size_bytes: u64,
     allocation: Allocation,
     host_pointer: Option<NonNull<u8>>,
     descriptor_base: u64,
@@ -93,6 +94,7 @@ impl Memory {
         let mut memory = Memory {
             gpu: gpu.clone(),
             handle: vk::Buffer::null(),
+            size_bytes,
             allocation: Allocation::default(),
             host_pointer: None,
             descriptor_base: gpu.bases.lock().take()?,
@@ -136,13 +138,19 @@ impl Memory {
         if requirements.memory_type_bits & gpu.unified_memory_types != 0 {
             requirements.memory_type_bits &= gpu.unified_memory_types;
         }
-        self.allocation = gpu.allocator.lock().allocate(&AllocationCreateDesc {
-            name: "",
-            requirements,
-            location,
-            linear: true,
-            allocation_scheme: AllocationScheme::GpuAllocatorManaged,
-        })?;
+        let allocate = |allocation_scheme| {
+            let (name, linear) = ("", true);
+            let wanted =
+                AllocationCreateDesc { name, requirements, location, linear, allocation_scheme };
+            gpu.allocator.lock().allocate(&wanted).map_err(Error::from)
+        };
+        self.allocation = match allocate(AllocationScheme::GpuAllocatorManaged) {
+            // There may be room for the buffer, though not for a whole new block.
+            Err(error) if error.is_out_of_memory() && gpu.info.vulkan >= VulkanVersion::V1_1 => {
+                allocate(AllocationScheme::DedicatedBuffer(self.handle))
+            }
+            result => result,
+        }?;
         // Device-local memory may happen to be mapped, but slow or not coherent.
         if location != MemoryLocation::GpuOnly {
             self.host_pointer = self.allocation.mapped_ptr().map(NonNull::cast);

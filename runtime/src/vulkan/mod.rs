@@ -3,6 +3,8 @@
 //! Once the process has begun to exit, the driver's own destructors may have run, and drops leave
 //! their objects to the operating system.
 
+mod buffer_blocks;
+mod bundle;
 mod features;
 mod gpu;
 mod instance;
@@ -15,6 +17,7 @@ mod quirks;
 mod shader;
 mod statistics;
 
+pub(crate) use bundle::{Bundle, Packing, Parcel};
 pub(crate) use gpu::{Fence, Gpu};
 pub(crate) use instance::Instance;
 pub use mask::Mask;

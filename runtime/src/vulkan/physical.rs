@@ -4,13 +4,13 @@ use std::ffi::{CStr, FromBytesUntilNulError};
 use std::sync::Arc;
 
 use ash::{amd, arm, khr, nv, vk};
-use oclc_interface::VulkanVersion;
+use oclc_interface::{Feature, VulkanVersion};
 
 use super::features::{
     DRIVER_PROPERTIES, Extensions, FLOAT_CONTROLS, FeatureStructs, SUBGROUP_SIZE, float_features,
     remove_unusable, subgroup_feature,
 };
-use super::instance::core_version;
+use super::instance::{LIFECYCLE, core_version};
 use super::memory::MAX_MEMORY_BYTES;
 use super::{Instance, WORD_BYTES, quirks};
 use crate::{DeviceInfo, DeviceKind, Error, Limits, Result};
@@ -40,6 +40,8 @@ pub(crate) struct PhysicalDevice {
 impl PhysicalDevice {
     /// The devices that can run our modules.
     pub fn all(instance: &Arc<Instance>) -> Result<Vec<PhysicalDevice>> {
+        // Drivers set up their devices now.
+        let _turn = LIFECYCLE.lock();
         // SAFETY: The instance is alive.
         let handles = unsafe { instance.raw.enumerate_physical_devices() }
             .map_err(|error| Error::NoDriver(format!("the loader answers {error:?}")))?;
@@ -63,11 +65,6 @@ impl PhysicalDevice {
         mask.apply_to_limits(&mut core.limits);
         let version = core_version(core.api_version).min(instance.version);
         let extensions = Extensions { version, listed };
-        if version == VulkanVersion::V1_0
-            && !extensions.lists(khr::storage_buffer_storage_class::NAME)
-        {
-            return None;
-        }
         // A queue without graphics answers sooner, and a long kernel there holds up no desktop.
         let (queue_family, family) = (0..)
             .zip(families)
@@ -102,11 +99,31 @@ impl PhysicalDevice {
                 .required_subgroup_size_stages
                 .contains(vk::ShaderStageFlags::COMPUTE);
         let mut features = structs.into_features();
-        features.extend(subgroup_feature(&more.subgroup));
+        // From SPIR-V 1.6 on, a driver may choose among its sizes unless the pipeline names one.
+        let sizes = &more.subgroup_size;
+        if pins_subgroup_size
+            || version < VulkanVersion::V1_3
+            || sizes.min_subgroup_size == sizes.max_subgroup_size
+        {
+            features.extend(subgroup_feature(&more.subgroup));
+        }
         features.extend(float_features(&more.float_controls));
+        features.insert(Feature::FullProfile);
         quirks::apply(&more.driver, &mut features);
         mask.apply_to_features(&mut features);
         remove_unusable(&mut features);
+        let mut limits = more.limits(&core.limits, memory_bytes);
+        if pins_subgroup_size && features.contains(&Feature::Subgroups) {
+            let most =
+                sizes.max_compute_workgroup_subgroups.saturating_mul(more.subgroup.subgroup_size);
+            limits.max_group_items = limits.max_group_items.min(most);
+        }
+        if !features.contains(&Feature::BufferAddress) {
+            limits.max_buffer_bytes = limits.max_buffer_bytes.min(limits.max_descriptor_bytes);
+        }
+        if !limits.meet_full_profile(memory_bytes) {
+            features.remove(&Feature::FullProfile);
+        }
         let info = DeviceInfo {
             name: text(core.device_name_as_c_str()),
             kind,
@@ -123,7 +140,7 @@ impl PhysicalDevice {
             memory_bytes,
             unified_memory: unified_memory_types != 0,
             timestamp_period_ns: (timestamp_bits > 0).then_some(core.limits.timestamp_period),
-            limits: more.limits(&core.limits, memory_bytes),
+            limits,
         };
         let max_push_descriptors =
             if mask.hides_push_descriptors { 0 } else { more.push_descriptor.max_push_descriptors };
@@ -250,6 +267,7 @@ impl MoreProperties {
             ),
             max_descriptors: MAX_DESCRIPTORS
                 .min(core.max_per_stage_descriptor_storage_buffers)
+                .min(core.max_per_stage_resources)
                 .min(core.max_descriptor_set_storage_buffers),
             buffer_alignment: core.min_storage_buffer_offset_alignment.max(128),
             local_memory_bytes: core.max_compute_shared_memory_size,

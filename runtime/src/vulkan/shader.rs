@@ -5,10 +5,11 @@ use std::time::Duration;
 
 use ash::vk;
 use oclc_interface::{
-    Addressing, Feature, KernelLayout, PrintfFormat, SystemBinding, SystemBuffer,
+    Addressing, Feature, KernelLayout, PrintfFormat, SystemBinding, SystemBuffer, VulkanVersion,
 };
+use rspirv::binary::Assemble;
 
-use super::Gpu;
+use super::{Bundle, Gpu, buffer_blocks};
 use crate::module::{self, Module};
 use crate::schedule::exit;
 use crate::{Error, RawBuffer, Result};
@@ -19,6 +20,8 @@ pub(crate) const MAX_BLOCK_BYTES: u32 = 128 << 10;
 pub(crate) struct Shader {
     pub(super) gpu: Arc<Gpu>,
     pub words: Arc<[u32]>,
+    /// Present if the kernel has more bindings than the device has descriptors.
+    pub bundle: Option<Bundle>,
     pub layout: KernelLayout,
     pub addressing: Addressing,
     pub fault_binding: Option<u32>,
@@ -48,15 +51,20 @@ impl Shader {
                 .descriptor_count(1)
                 .stage_flags(vk::ShaderStageFlags::COMPUTE)
         };
-        let bindings: Vec<_> =
-            module::bindings(&layout).chain(module.fault_binding).map(describe).collect();
-        check_limits(gpu, &layout, bindings.len())?;
+        check_limits(gpu, &layout)?;
+        let mut bindings: Vec<_> = module::bindings(&layout).chain(module.fault_binding).collect();
+        let (words, bundle) = fit_to_device(gpu, &module.words, &bindings)?;
+        if bundle.is_some() {
+            bindings = vec![Bundle::BINDING];
+        }
+        let bindings: Vec<_> = bindings.into_iter().map(describe).collect();
         let block = layout.argument_block;
 
         // From here on, `drop` releases whatever has been made.
         let mut shader = Shader {
             gpu: gpu.clone(),
-            words: module.words.clone(),
+            words,
+            bundle,
             layout,
             addressing: module.reflection.addressing,
             fault_binding: module.fault_binding,
@@ -94,21 +102,35 @@ impl Shader {
     }
 }
 
-fn check_limits(gpu: &Gpu, layout: &KernelLayout, descriptors: usize) -> Result<()> {
-    let limits = &gpu.info.limits;
+fn check_limits(gpu: &Gpu, layout: &KernelLayout) -> Result<()> {
     let block = layout.argument_block;
-    let max_block_bytes = block.binding.map_or(limits.max_push_constant_bytes, |_| MAX_BLOCK_BYTES);
-    let (needed, limit, what) = if descriptors > limits.max_descriptors as usize {
-        (descriptors, limits.max_descriptors, "descriptors")
-    } else if block.size_bytes > max_block_bytes {
-        (block.size_bytes as usize, max_block_bytes, "bytes of arguments")
-    } else if exit::has_begun() {
-        return Err(Error::Exiting);
-    } else {
-        return Ok(());
-    };
-    let name = &layout.signature.name;
-    Err(Error::Unsupported(format!("kernel `{name}` needs {needed} {what}; the limit is {limit}")))
+    let limit = block.binding.map_or(gpu.info.limits.max_push_constant_bytes, |_| MAX_BLOCK_BYTES);
+    if block.size_bytes > limit {
+        let (name, needed) = (&layout.signature.name, block.size_bytes);
+        return Err(Error::Unsupported(format!(
+            "kernel `{name}` needs {needed} bytes of arguments; the limit is {limit}"
+        )));
+    }
+    if exit::has_begun() { Err(Error::Exiting) } else { Ok(()) }
+}
+
+/// Rewrites a module for a device that has too few descriptors, or only Vulkan 1.0.
+fn fit_to_device(
+    gpu: &Gpu,
+    words: &Arc<[u32]>,
+    bindings: &[u32],
+) -> Result<(Arc<[u32]>, Option<Bundle>)> {
+    let needs_bundle = bindings.len() > gpu.info.limits.max_descriptors as usize;
+    let needs_buffer_blocks = gpu.info.vulkan == VulkanVersion::V1_0;
+    if !needs_bundle && !needs_buffer_blocks {
+        return Ok((words.clone(), None));
+    }
+    let mut module = module::parse(words)?;
+    let bundle = needs_bundle.then(|| Bundle::rewrite(&mut module, bindings)).transpose()?;
+    if needs_buffer_blocks {
+        buffer_blocks::rewrite(&mut module);
+    }
+    Ok((module.assemble().into(), bundle))
 }
 
 impl Drop for Shader {

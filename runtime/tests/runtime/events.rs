@@ -4,7 +4,8 @@ use std::sync::mpsc;
 use std::time::Duration;
 
 use oclc_runtime::{
-    Buffer, Command, Error, Event, Queue, QueueOptions, Rect, Status, UserEvent, args, now_ns,
+    Buffer, Command, Device, Error, Event, Queue, QueueOptions, Rect, Status, UserEvent, args,
+    now_ns,
 };
 
 use crate::{DEVICES, INCREMENT, assert_valid, command, kernel, launch, on_each_device, open};
@@ -141,7 +142,7 @@ fn callbacks_get_the_outcome_and_may_enqueue() {
 
 #[test]
 fn timestamps_ascend_along_a_profiling_queue() {
-    on_each_device(|device| {
+    let test = |device: &Device| {
         let queue = device.queue_with(QueueOptions { profiling: true, ..Default::default() });
         let buffer = device.buffer::<i32>(1 << 20).unwrap();
         let increment = kernel(device, INCREMENT);
@@ -167,7 +168,9 @@ fn timestamps_ascend_along_a_profiling_queue() {
         let unprofiled = set(&device.queue(), &buffer, 0, &[]);
         unprofiled.wait().unwrap();
         assert_eq!(unprofiled.timestamps(), None);
-    });
+    };
+    on_each_device(test);
+    crate::floor::on_floor(test);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Tests of the runtime on a real driver, under the validation layer.
 
 mod events;
+mod floor;
 mod images;
 mod launches;
 mod programs;

@@ -4,7 +4,7 @@ use oclc_runtime::{Error, NdRange, QueueOptions, args};
 
 use super::*;
 
-fn compile_3_0(device: &Device, source: &str) -> compiler::Program {
+pub fn compile_3_0(device: &Device, source: &str) -> compiler::Program {
     let options = "-cl-std=CL3.0".parse().unwrap();
     compiler::compile(compiler::Source::new("test.cl", source), &options, device.target()).unwrap()
 }

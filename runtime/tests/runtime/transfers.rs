@@ -3,9 +3,13 @@
 use std::sync::mpsc;
 use std::time::Duration;
 
-use oclc_runtime::{Command, Error, MapAccess, Mapping, Placement, Rect, RectLayout, UserEvent};
+use oclc_runtime::interface::ImageShape;
+use oclc_runtime::{
+    Command, Error, ImageDescription, ImageFormat, MapAccess, Mapping, Placement, Rect, RectLayout,
+    UserEvent, args,
+};
 
-use crate::{DEVICES, noise, on_each_device};
+use crate::{DEVICES, kernel, launch, noise, on_each_device};
 
 #[test]
 fn new_buffers_do_not_show_freed_ones() {
@@ -14,6 +18,36 @@ fn new_buffers_do_not_show_freed_ones() {
         for size in [0, 1, 17, 4096, 100_001] {
             drop(device.buffer_from(&vec![0xffu8; size]).unwrap());
             assert_eq!(queue.read(&device.buffer::<u8>(size).unwrap()).unwrap(), vec![0; size]);
+        }
+    });
+}
+
+#[test]
+fn images_mappings_and_the_padding_that_kernels_reach_do_not_show_freed_buffers() {
+    let last_word = "kernel void k(global const uint4 *a, global uint4 *out) { *out = a[1]; }";
+    on_each_device(|device| {
+        let (queue, last_word) = (device.queue(), kernel(device, last_word));
+        let out = device.buffer::<u8>(16).unwrap();
+        for placement in [Placement::Device, Placement::Host] {
+            let leave_traces = || drop(device.raw_buffer_from(&[0xff; 4096], placement).unwrap());
+            leave_traces();
+            let padded = device.raw_buffer_from(&[0; 17], placement).unwrap();
+            launch(&queue, &last_word, 1, &args![&padded, out.raw()]);
+            assert_eq!(queue.read(&out).unwrap(), [0; 16]);
+
+            leave_traces();
+            let buffer = device.raw_buffer(4096, placement).unwrap();
+            let mapping = Mapping::new(&buffer, 0..4096, MapAccess::Overwrite).unwrap();
+            queue.enqueue(mapping.map(), &[]).unwrap().wait().unwrap();
+            // SAFETY: The range is mapped.
+            assert_eq!(unsafe { std::slice::from_raw_parts(mapping.as_ptr(), 4096) }, [0; 4096]);
+
+            leave_traces();
+            let plane =
+                ImageDescription::packed(ImageShape::Plane, ImageFormat::RGBA8, [32, 32, 1]);
+            let mut pixels = [1; 4096];
+            queue.read_bytes(device.image(plane).unwrap().buffer(), 0, &mut pixels).unwrap();
+            assert_eq!(pixels, [0; 4096]);
         }
     });
 }

@@ -43,14 +43,15 @@ fn info(device: &Object<Device>, name: cl_device_info) -> Result<Info> {
         return Ok(answer);
     }
     // Only these depend on what probing finds, so listing devices does not open them.
-    let target = device.open().or(Err(CL_OUT_OF_RESOURCES))?.target();
+    let opened = device.open().or(Err(CL_OUT_OF_RESOURCES))?;
+    let target = opened.target();
     arithmetic(target, name)
         .or_else(|| language(device.info(), target, name))
         .or_else(|| image::device_limit(device.info(), target, name))
         .ok_or(CL_INVALID_VALUE)
 }
 
-fn identity(device: &Device, name: cl_device_info) -> Option<Info> {
+fn identity(device: &Object<Device>, name: cl_device_info) -> Option<Info> {
     let info = device.info();
     Some(match name {
         CL_DEVICE_TYPE => Info::ulong(device.device_type),
@@ -59,7 +60,7 @@ fn identity(device: &Device, name: cl_device_info) -> Option<Info> {
         CL_DEVICE_VENDOR => Info::text(platform::NAME),
         CL_DEVICE_VENDOR_ID => Info::uint(0),
         CL_DEVICE_PLATFORM => Info::handle(Platform::get()),
-        CL_DEVICE_PROFILE => Info::text(platform::PROFILE),
+        CL_DEVICE_PROFILE => platform::profile(&[device.share()]),
         CL_DEVICE_VERSION => Info::text(platform::VERSION),
         CL_DEVICE_NUMERIC_VERSION => Info::version(platform::NUMERIC_VERSION),
         CL_DRIVER_VERSION => Info::text(format!("{} ({})", platform::RELEASE, info.driver)),

@@ -1,6 +1,7 @@
 //! The platform, and finding its devices.
 
 use oclc_runtime::compiler::extension_version;
+use oclc_runtime::interface::Feature;
 
 use super::prelude::*;
 
@@ -8,7 +9,6 @@ pub const NAME: &str = "oclc";
 pub const RELEASE: &str = env!("CARGO_PKG_VERSION");
 pub const VERSION: &str = concat!("OpenCL 3.0 oclc ", env!("CARGO_PKG_VERSION"));
 pub const NUMERIC_VERSION: Version = [3, 0, 0];
-pub const PROFILE: &str = "FULL_PROFILE";
 
 const EXTENSIONS: [&str; 2] = ["cl_khr_icd", "cl_khr_extended_versioning"];
 
@@ -40,7 +40,7 @@ fn platform_ids(out: OutList<cl_platform_id>) -> Result {
 fn info(_: Option<&Object<Platform>>, name: cl_platform_info) -> Result<Info> {
     Ok(match name {
         CL_PLATFORM_NAME | CL_PLATFORM_VENDOR | CL_PLATFORM_ICD_SUFFIX_KHR => Info::text(NAME),
-        CL_PLATFORM_PROFILE => Info::text(PROFILE),
+        CL_PLATFORM_PROFILE => profile(&Platform::get().devices),
         CL_PLATFORM_VERSION => Info::text(VERSION),
         CL_PLATFORM_NUMERIC_VERSION => Info::version(NUMERIC_VERSION),
         CL_PLATFORM_EXTENSIONS => Info::text(EXTENSIONS.join(" ")),
@@ -48,6 +48,12 @@ fn info(_: Option<&Object<Platform>>, name: cl_platform_info) -> Result<Info> {
         CL_PLATFORM_HOST_TIMER_RESOLUTION => Info::ulong(1),
         _ => return Err(CL_INVALID_VALUE),
     })
+}
+
+/// The better profile among those of the devices.
+pub fn profile(devices: &[Shared<Device>]) -> Info {
+    let is_full = devices.iter().any(|it| it.info().features.contains(&Feature::FullProfile));
+    Info::text(if is_full { "FULL_PROFILE" } else { "EMBEDDED_PROFILE" })
 }
 
 pub fn with_versions(names: impl Iterator<Item = &'static str>) -> Info {

@@ -35,7 +35,7 @@ impl Context {
             }
         }
         Ok(Context {
-            opened: devices.iter().map(|device| device.open().cloned()).collect::<Result<_>>()?,
+            opened: devices.iter().map(|device| device.open()).collect::<Result<_>>()?,
             devices,
             properties: properties.to_vec(),
             on_error,

@@ -1,9 +1,10 @@
 //! The platform and its devices, which live as long as the process.
 
-use std::sync::{LazyLock, OnceLock};
+use std::sync::LazyLock;
 
-use oclc_runtime::{self as runtime, Adapter, DeviceInfo, DeviceKind, DeviceOptions, log};
+use oclc_runtime::{self as runtime, Adapter, DeviceInfo, DeviceKind, DeviceOptions, Error, log};
 use opencl_sys::*;
+use parking_lot::Mutex;
 
 use crate::boundary::{Object, Shared};
 use crate::error::Result;
@@ -49,7 +50,7 @@ pub fn with_stack<T>(work: impl FnOnce() -> T) -> T {
 pub struct Device {
     adapter: Adapter,
     pub device_type: cl_device_type,
-    opened: OnceLock<runtime::Result<runtime::Device>>,
+    opened: Mutex<Option<runtime::Device>>,
 }
 
 impl Device {
@@ -62,19 +63,27 @@ impl Device {
             (_, DeviceKind::Cpu) => CL_DEVICE_TYPE_CPU,
             _ => CL_DEVICE_TYPE_GPU,
         };
-        Device { adapter, device_type, opened: OnceLock::new() }
+        Device { adapter, device_type, opened: Mutex::default() }
     }
 
     pub fn info(&self) -> &DeviceInfo {
         self.adapter.info()
     }
 
-    /// Opens the device if this is the first need for that.
-    pub fn open(&self) -> Result<&runtime::Device> {
-        let open = || {
-            with_stack(|| self.adapter.open())
-                .inspect_err(|error| log(format_args!("cannot open {}: {error}", self.info().name)))
-        };
-        self.opened.get_or_init(open).as_ref().or(Err(CL_DEVICE_NOT_AVAILABLE))
+    /// Contexts share one open device. It is opened at the first need, and again if it has failed.
+    pub fn open(&self) -> Result<runtime::Device> {
+        let mut opened = self.opened.lock();
+        if let Some(device) = opened.as_ref().filter(|device| device.failure().is_none()) {
+            return Ok(device.clone());
+        }
+        let device = with_stack(|| self.adapter.open()).map_err(|error| {
+            log(format_args!("cannot open {}: {error}", self.info().name));
+            match error {
+                Error::OutOfHostMemory => CL_OUT_OF_HOST_MEMORY,
+                Error::OutOfDeviceMemory => CL_OUT_OF_RESOURCES,
+                _ => CL_DEVICE_NOT_AVAILABLE,
+            }
+        })?;
+        Ok(opened.insert(device).clone())
     }
 }

@@ -91,3 +91,32 @@ fn a_variable_sets_the_device_type() {
         assert_eq!(stdout, format!("{wanted}\n"));
     }
 }
+
+#[test]
+fn a_small_device_reports_the_embedded_profile() {
+    let report = |mask| {
+        let environment = [("OCLC_MASK", mask)];
+        in_child("a_small_device_reports_the_embedded_profile", &environment, || {
+            let session = Session::new();
+            let info = |name| query!(clGetDeviceInfo(session.device, name));
+            let source = "kernel void k(global int *a) {
+                #if __EMBEDDED_PROFILE__ && cles_khr_int64
+                *a = 1;
+                #endif
+            }";
+            let extensions = info(CL_DEVICE_EXTENSIONS).text();
+            println!(
+                "{} {} {:?} {:?} {}",
+                query!(clGetPlatformInfo(platform(), CL_PLATFORM_PROFILE)).text(),
+                info(CL_DEVICE_PROFILE).text(),
+                session.apply(session.kernel(source, ""), &[0]),
+                ["cles_khr_int64", "cl_khr_fp64"].map(|name| extensions.contains(name)),
+                info(CL_DEVICE_DOUBLE_FP_CONFIG).value::<u64>() != 0,
+            );
+        })
+        .0
+    };
+    assert_eq!(report(""), "FULL_PROFILE FULL_PROFILE [0] [false, true] true\n");
+    let embedded = "EMBEDDED_PROFILE EMBEDDED_PROFILE [1] [true, false] false\n";
+    assert_eq!(report("least-limits,-float64"), embedded);
+}
