@@ -15,7 +15,7 @@ PYOPENCL = pyopencl-2026.1.5
 CLANG ?= $$(command -v clang-15 || echo clang)
 
 .PHONY: build install uninstall deb run test test-hosts lint piglit conformance apps
-.PHONY: fuzz stress bench bench-kernels bench-runtime bench-math portable
+.PHONY: fuzz radeon stress bench bench-kernels bench-runtime bench-math portable
 
 build:
 	$(INSTALL) build
@@ -81,6 +81,14 @@ fuzz: export OCLC_TEST_WITHOUT ?= spirv-val
 fuzz:
 	$(INSTALL) build test clang
 	CLANG=$(CLANG) cargo run --release -p oclc-fuzz --example fuzz -- $(ARGS)
+
+# One chip of each generation from GCN 1 to RDNA 3.
+RADEONS ?= pitcairn bonaire polaris10 vega10 navi10 navi21 gfx1100
+radeon: export NODEVICE_SELECT = 1
+radeon:
+	$(INSTALL) build test
+	cargo build --release -p oclc-tests --example radeon
+	for chip in $(RADEONS); do RADV_FORCE_FAMILY=$$chip $(RELEASE)/examples/radeon || exit; done
 
 stress:
 	$(INSTALL) build run host

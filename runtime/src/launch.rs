@@ -30,7 +30,7 @@ pub(crate) struct Launch {
     /// Gets the time that the launch takes on the device.
     pub timer: Option<Arc<Timer>>,
     /// Binds everything and dispatches no work-groups; see [`Launch::rehearse`].
-    is_rehearsal: bool,
+    pub is_rehearsal: bool,
 }
 
 #[derive(Clone)]

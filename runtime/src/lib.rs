@@ -46,6 +46,7 @@ mod module;
 mod parallel_copy;
 mod printf;
 mod probe;
+mod profile;
 mod program;
 mod queue;
 mod range;

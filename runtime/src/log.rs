@@ -4,8 +4,12 @@ use std::fmt::Arguments;
 use std::io::Write;
 use std::sync::LazyLock;
 
-static ENABLED: LazyLock<bool> =
-    LazyLock::new(|| std::env::var_os("OCLC_LOG").is_some_and(|v| !v.is_empty() && v != "0"));
+static ENABLED: LazyLock<bool> = LazyLock::new(|| is_switched_on("OCLC_LOG"));
+
+/// Whether an environment variable is set to anything but nothing or `0`.
+pub(crate) fn is_switched_on(name: &str) -> bool {
+    std::env::var_os(name).is_some_and(|value| !value.is_empty() && value != "0")
+}
 
 /// Writes a line to standard error, if `OCLC_LOG` asks for that.
 pub fn write(message: Arguments) {

@@ -64,6 +64,7 @@ impl Program {
             return Err(Error::MissingFeature(needed));
         }
         let compiled = compiled.into();
+        crate::profile::note_front_end(compiled.front_end_time());
         let signatures = compiled.kernels().cloned().collect();
         let program = Program::new(device, addressing, signatures, Origin::Source(compiled));
         program.specialize(crate::Specialize::from_environment()?);

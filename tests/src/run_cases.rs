@@ -154,10 +154,14 @@ fn check_build_fails(case: &Case) -> Result<()> {
     Ok(())
 }
 
-fn build(device: &Device, case: &Case, variant: Variant) -> Result<Program> {
+pub fn build_options(case: &Case) -> Result<Options> {
     let version = case.requirements.min_version.unwrap_or(0).max(DEFAULT_VERSION);
     let standard = format!("-cl-std=CL{}.{}", version / 10, version % 10);
-    let mut options: Options = format!("{standard} {}", case.build_options).parse()?;
+    Ok(format!("{standard} {}", case.build_options).parse()?)
+}
+
+fn build(device: &Device, case: &Case, variant: Variant) -> Result<Program> {
+    let mut options = build_options(case)?;
     match variant {
         Variant::Source { addressing, optimize } => {
             options.optimize &= optimize;

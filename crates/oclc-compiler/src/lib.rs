@@ -28,6 +28,7 @@ mod target;
 mod unit;
 
 use std::path::{Path, PathBuf};
+use std::time::Instant;
 
 use oclc_interface::Target;
 use oclc_sema::Linker;
@@ -85,9 +86,10 @@ pub fn preprocess(source: Source, options: &Options, target: &Target) -> Result<
 
 /// Runs the front end on a whole program. The target decides which extensions it may use.
 pub fn compile(source: Source, options: &Options, target: &Target) -> Result<Program, Log> {
+    let start = Instant::now();
     let (mut context, mut linker) = (new_context(options), Linker::default());
     let tokens = check(&mut context, &mut linker, source, options, target);
-    Program::link(context, linker, tokens.map(|tokens| vec![tokens]))
+    Program::link(context, linker, tokens.map(|tokens| vec![tokens]), start)
 }
 
 /// Checks a source that may use functions and variables of others. Gives it with its warnings.
@@ -112,8 +114,9 @@ pub fn check_library(units: &[Unit], target: &Target) -> Result<(), Log> {
 
 /// Makes a program of units, which may have been compiled for another target.
 pub fn link(units: &[Unit], target: &Target) -> Result<Program, Log> {
+    let start = Instant::now();
     let (context, linker, tokens) = check_units(units, target);
-    Program::link(context, linker, tokens)
+    Program::link(context, linker, tokens, start)
 }
 
 /// The units gave their warnings when they were compiled.

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use oclc_interface::{LaunchFacts, Signature, Target};
 use oclc_ir::{Location, Module};
@@ -19,6 +20,7 @@ pub struct Program {
     units: Vec<Tokens>,
     names: Arc<Interner>,
     warnings: Log,
+    front_end_time: Duration,
 }
 
 impl Program {
@@ -27,11 +29,12 @@ impl Program {
         mut context: Context,
         linker: Linker,
         units: Option<Vec<Tokens>>,
+        start: Instant,
     ) -> Result<Self, Log> {
         let output = units.and_then(|units| Some((linker.link(&mut context)?, units)));
         let names = Arc::new(std::mem::take(&mut context.names));
         let ((module, units), warnings) = Log::conclude(context, output)?;
-        Ok(Program { module, units, names, warnings })
+        Ok(Program { module, units, names, warnings, front_end_time: start.elapsed() })
     }
 
     /// What [`link`](crate::link) turns into this program again.
@@ -47,6 +50,11 @@ impl Program {
     /// The kernels in source order. [`generate`](Self::generate) takes an index into these.
     pub fn kernels(&self) -> impl ExactSizeIterator<Item = &Signature> {
         self.module.kernels.iter().map(|kernel| &kernel.signature)
+    }
+
+    /// How long it took to compile or link the program.
+    pub fn front_end_time(&self) -> Duration {
+        self.front_end_time
     }
 
     pub fn warnings(&self) -> &Log {

@@ -15,11 +15,18 @@ pub fn now_ns() -> u64 {
 /// A batch runs after it was submitted and ends before it is seen to. The conversion carries on
 /// from the previous batch and is moved only as far as those bounds demand, which calibrates it and
 /// absorbs drift.
-#[derive(Default)]
 pub(super) struct Clock {
     /// The last timestamp so far, in ticks and in host time.
     last_ticks: u64,
     last_ns: u64,
+}
+
+impl Default for Clock {
+    /// Starts the host's clock, so that whatever is done for a device has a time on it.
+    fn default() -> Clock {
+        LazyLock::force(&EPOCH);
+        Clock { last_ticks: 0, last_ns: 0 }
+    }
 }
 
 impl Clock {

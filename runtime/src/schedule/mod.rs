@@ -145,6 +145,7 @@ impl Scheduler {
         let state = &mut *guard;
         let submitted_before = state.stream.last_submitted();
         let event = state.events.take(self, Task::is_profiled(&operation, queue));
+        crate::profile::note_command(&operation, &event);
         let mut task = Task::new(operation, event.clone(), waits, queue);
 
         let backlog = state.backlog(queue);

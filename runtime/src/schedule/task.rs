@@ -50,7 +50,8 @@ enum Route {
 
 impl Task {
     pub fn is_profiled(operation: &Operation, queue: &QueueState) -> bool {
-        queue.options.profiling && !matches!(operation, Operation::Marker(MarkerKind::Finish))
+        (queue.options.profiling || crate::profile::is_on())
+            && !matches!(operation, Operation::Marker(MarkerKind::Finish))
     }
 
     pub fn new(operation: Operation, event: Event, waits: &[Event], queue: &QueueState) -> Task {

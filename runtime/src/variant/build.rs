@@ -10,7 +10,7 @@ use crate::log::log;
 use crate::module::Module;
 use crate::program::Origin;
 use crate::vulkan::{Pipeline, Shader};
-use crate::{Kernel, Program, Result, variables};
+use crate::{Kernel, Program, Result, profile, variables};
 
 /// A driver's compiler runs on the launching thread, whose stack may be small.
 const DRIVER_STACK_BYTES: usize = 4 << 20;
@@ -29,6 +29,7 @@ pub(crate) fn shader(kernel: &Kernel, key: &ShaderKey) -> Result<Arc<Shader>> {
         }
     };
     shader.build_time = start.elapsed();
+    profile::note_module(&shader);
     log!("{}: module in {:.2?} for {key}", kernel.name(), shader.build_time);
     Ok(Arc::new(shader))
 }
@@ -52,6 +53,7 @@ pub(crate) fn pipeline(shader: Arc<Shader>, key: &PipelineKey) -> Result<Arc<Pip
     let start = Instant::now();
     let create = || Pipeline::new(shader, &key.specialization);
     let pipeline = stacker::maybe_grow(DRIVER_STACK_BYTES, 2 * DRIVER_STACK_BYTES, create)?;
+    profile::note_pipeline(&pipeline.shader, start.elapsed());
     pipeline.add_build_time(pipeline.shader.build_time + start.elapsed());
     let name = &pipeline.shader.layout.signature.name;
     log!("{name}: pipeline in {:.2?}", start.elapsed());

@@ -90,7 +90,8 @@ impl PhysicalDevice {
         let heaps = memory.memory_heaps_as_slice().iter();
         let local_heaps =
             heaps.filter(|heap| heap.flags.contains(vk::MemoryHeapFlags::DEVICE_LOCAL));
-        let memory_bytes = local_heaps.map(|heap| heap.size).max()?;
+        // A driver that can only compile has no heaps.
+        let memory_bytes = local_heaps.map(|heap| heap.size).max().unwrap_or(0);
 
         let structs = query_features(raw, handle, &extensions);
         let pins_subgroup_size = structs.subgroup_size.subgroup_size_control == vk::TRUE

@@ -51,7 +51,10 @@ fn info(event: &Object<Event>, name: cl_event_info) -> Result<Info> {
 }
 
 fn profiling_info(event: &Object<Event>, name: cl_profiling_info) -> Result<Info> {
-    let times = event.event.timestamps().ok_or(CL_PROFILING_INFO_NOT_AVAILABLE);
+    // Under `OCLC_PROFILE`, every command has timestamps.
+    let is_asked = event.queue().is_some_and(|it| it.flags() & CL_QUEUE_PROFILING_ENABLE != 0);
+    let times =
+        event.event.timestamps().filter(|_| is_asked).ok_or(CL_PROFILING_INFO_NOT_AVAILABLE);
     Ok(Info::ulong(match name {
         CL_PROFILING_COMMAND_QUEUED => times?.queued,
         CL_PROFILING_COMMAND_SUBMIT => times?.submitted,

@@ -57,6 +57,18 @@ fn errors_are_printed_only_on_request() {
 }
 
 #[test]
+fn a_profile_counts_every_launch() {
+    let (_, table) = in_child("a_profile_counts_every_launch", &[("OCLC_PROFILE", "1")], || {
+        let session = Session::new();
+        let (kernel, buffer) = (session.kernel(INCREMENT, ""), session.buffer(&[0; 4]));
+        (0..1000).for_each(|_| session.launch(kernel, 4, &[buffer]));
+        assert_eq!(session.read::<i32>(buffer), [1000; 4]);
+    });
+    let is_row = |line: &str| line.split_whitespace().take(2).eq(["k", "1000"]);
+    assert!(table.lines().any(is_row), "{table}");
+}
+
+#[test]
 fn printf_reaches_standard_output() {
     let (stdout, _) = in_child("printf_reaches_standard_output", &[], || {
         let session = Session::new();
