@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::Instant;
 
-use oclc_interface::{ArgumentLayout, Implicit, ImplicitArgument, SystemBuffer};
+use oclc_interface::{Addressing, ArgumentLayout, Implicit, ImplicitArgument, SystemBuffer};
 use smallvec::{SmallVec, smallvec};
 
 use crate::argument::Payload;
@@ -108,8 +108,10 @@ impl Launch {
                     .map_or(0, |image| image.description().field(field)),
                 Implicit::GroupCount(d) => grid.total_groups(d as usize),
                 Implicit::FirstGlobalId(_) | Implicit::FirstGroupId(_) => continue,
-                Implicit::BufferBase(i) => {
-                    buffer(i).map_or(0, |b| b.memory.base(shader.addressing) + b.offset)
+                Implicit::BufferBase(i) => base(buffer(i), shader.addressing),
+                Implicit::BufferAddress(i) => base(buffer(i), Addressing::Addresses),
+                Implicit::ProgramDataAddress => {
+                    base(shader.program_data.as_ref().map(|it| &it.1), Addressing::Addresses)
                 }
                 Implicit::BufferSize(i) => buffer(i).map_or(0, |b| {
                     let range = b.bound_range();
@@ -208,6 +210,10 @@ impl Launch {
             }
         }
     }
+}
+
+fn base(buffer: Option<&RawBuffer>, addressing: Addressing) -> u64 {
+    buffer.map_or(0, |buffer| buffer.memory.base(addressing) + buffer.offset)
 }
 
 fn store(block: &mut [u8], implicit: &ImplicitArgument, value: u64) {

@@ -134,7 +134,10 @@ fn is_consistent(kernel: &KernelLayout, reflection: &Reflection) -> bool {
             | Implicit::GroupCount(d)
             | Implicit::FirstGlobalId(d)
             | Implicit::FirstGroupId(d) => d < 3,
-            Implicit::BufferBase(index) | Implicit::BufferSize(index) => match kind(index) {
+            Implicit::ProgramDataAddress => kernel.program_data.is_some(),
+            Implicit::BufferBase(index)
+            | Implicit::BufferAddress(index)
+            | Implicit::BufferSize(index) => match kind(index) {
                 Some(kind) => kind.is_buffer(),
                 None => kernel.system_buffers.iter().any(|system| system.index == index),
             },

@@ -132,6 +132,10 @@ pub enum Implicit {
     /// The size in bytes of the buffer's bound range; zero for null.
     BufferSize(u32),
     Image(u32, ImageField),
+    /// The device address of a buffer that also has a descriptor; zero for null.
+    BufferAddress(u32),
+    /// The device address of the [`ProgramData`].
+    ProgramDataAddress,
 }
 
 /// A buffer that the source does not name.

@@ -103,6 +103,9 @@ pub enum Feature {
     KeepsLoopValues,
     /// The limits are those of OpenCL's full profile. Otherwise the profile is the embedded one.
     FullProfile,
+    /// The driver tests the bounds of every access through a descriptor, as NVIDIA's does, so
+    /// reads are faster through addresses.
+    ChecksDescriptors,
 }
 
 impl Feature {
@@ -119,6 +122,7 @@ impl Feature {
                 | Feature::ExactDivideSqrt64
                 | Feature::ExactZeroOperands
                 | Feature::KeepsLoopValues
+                | Feature::ChecksDescriptors
                 | Feature::EvenByDefault32
                 | Feature::KeepsDenormals64
                 | Feature::FullRangeDivide32

@@ -76,9 +76,11 @@ pub fn describe(
     let binding = if fits_push_constants { None } else { bindings.next() };
     let in_space =
         |space| arenas.iter().map(|&i| &memory.arenas[i]).filter(move |a| a.space == space);
-    let program_data = in_space(Space::Constant).next().and_then(|_| {
-        Some(ProgramData { binding: bindings.next()?, bytes: memory.program_data.clone() })
-    });
+    let reads_program_data = in_space(Space::Constant).next().is_some()
+        || implicit_arguments.iter().any(|it| it.value == Implicit::ProgramDataAddress);
+    let program_data = reads_program_data.then(|| bindings.next()).flatten();
+    let program_data =
+        program_data.map(|binding| ProgramData { binding, bytes: memory.program_data.clone() });
     let place_system_buffer = |buffer| {
         let index = system::index_of(buffer, &kernel.signature);
         let usage = memory.buffers[index as usize];

@@ -7,6 +7,7 @@ use oclc_interface::{Addressing, Feature, KernelLayout, Target};
 use oclc_ir::{FuncId, Function, Kernel, Module};
 use oclc_opt::{Level, Runner, narrow_integers, specialize_calls};
 
+use crate::direct_reads::{self, read_directly};
 use crate::images::lower_images;
 use crate::inputs::{Inputs, lower_queries};
 use crate::layout::{self, ValueOffsets};
@@ -112,8 +113,15 @@ fn legalize(
         widen_accesses(&mut Runner::take(&mut module, id), &mut memory, DEFAULT_UNROLL, may_widen);
     }
     for &id in &functions {
+        let mut runner = Runner::take(&mut module, id);
+        if request.optimize
+            && direct_reads::pays_on(request.target)
+            && runner.run("read_directly", |func| read_directly(func, &mut memory, &mut inputs))
+        {
+            runner.clean_up();
+        }
         // After the optimiser, which would find new constants to hide.
-        hide_from_driver(&mut Runner::take(&mut module, id), &mut inputs, request.target);
+        hide_from_driver(&mut runner, &mut inputs, request.target);
     }
     supply_features(&mut module, &mut memory, request.target)?;
     for &id in &functions {

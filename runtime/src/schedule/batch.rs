@@ -225,8 +225,9 @@ impl Batch {
                     .query_count(QUERIES);
                 self.query_pool = device.create_query_pool(&info, None)?;
             }
-            if query == 0 {
-                device.cmd_reset_query_pool(self.commands, self.query_pool, 0, QUERIES);
+            // A reset takes time for each query, so each one only doubles those that are ready.
+            if query == 0 || (query > 1 && query.is_power_of_two()) {
+                device.cmd_reset_query_pool(self.commands, self.query_pool, query, query.max(2));
             }
             let stage = vk::PipelineStageFlags::BOTTOM_OF_PIPE;
             device.cmd_write_timestamp(self.commands, stage, self.query_pool, query);

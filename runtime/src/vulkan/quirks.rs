@@ -8,6 +8,9 @@ use oclc_interface::{Feature, Features};
 const LAVAPIPE_WITH_SUBGROUPS: u32 = 24;
 
 pub(super) fn apply(driver: &vk::PhysicalDeviceDriverProperties, features: &mut Features) {
+    if driver.driver_id == vk::DriverId::NVIDIA_PROPRIETARY {
+        features.insert(Feature::ChecksDescriptors);
+    }
     if driver.driver_id != vk::DriverId::MESA_LLVMPIPE {
         features.insert(Feature::SkipsUntakenLoads);
     } else if mesa_release(driver).is_none_or(|release| release < LAVAPIPE_WITH_SUBGROUPS) {

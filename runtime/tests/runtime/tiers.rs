@@ -96,3 +96,29 @@ fn a_launch_that_breaks_a_fact_gets_another_variant() {
     }
     assert_valid(device);
 }
+
+#[test]
+fn buffers_and_tables_can_be_read_by_address() {
+    use oclc_runtime::interface::{Feature, LaunchFacts};
+
+    const SOURCE: &str = "
+        constant short squares[] = {0, 1, 4, 9, 16, 25, 36, 49};
+        kernel void look_up(global const uchar *keys, global const int *sums, global int *out) {
+            int i = get_global_id(0) + 2;
+            out[i - 2] = squares[keys[i - 2]] + 100 * keys[i + 1] + sums[1 - i + 4];
+        }";
+    on_each_device(|device| {
+        let mut target = device.target().clone();
+        target.features.extend([Feature::ChecksDescriptors, Feature::SkipsUntakenLoads]);
+        let facts = LaunchFacts { distinct_buffers: true, ..LaunchFacts::default() };
+        let module = compile(device, SOURCE).generate(&target, None, &facts).unwrap();
+        assert!(module.reflection.features.contains(&Feature::BufferAddress));
+        let program = Program::from_spirv(device, bytemuck::cast_slice(&module.words)).unwrap();
+
+        let keys = device.buffer_from(&[7u8, 2, 0, 3, 1, 5, 4]).unwrap();
+        let sums = device.buffer_from(&[1000, 2000, 3000, 4000]).unwrap();
+        let (queue, out) = (device.queue(), device.buffer_from(&[0; 4]).unwrap());
+        launch(&queue, &program.kernel("look_up").unwrap(), [4], &args![&keys, &sums, &out]);
+        assert_eq!(queue.read(&out).unwrap(), [4349, 3104, 2500, 1409]);
+    });
+}

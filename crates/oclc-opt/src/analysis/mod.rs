@@ -6,7 +6,7 @@ mod evaluate;
 mod loops;
 mod range;
 
-pub use alias::{Effects, Place};
+pub use alias::{Effects, Place, split_constant};
 pub use alignment::Alignments;
 pub use evaluate::evaluate;
 pub use loops::{CountedLoop, Guard, single_back_edge};

@@ -181,9 +181,9 @@ fn write_preamble(
         capabilities.into_iter().map(|c| declare(Op::Capability, c.into())).collect();
     module.extensions = extensions.into_iter().map(|e| declare(Op::Extension, e.into())).collect();
 
-    let addressing = match reflection.addressing {
-        Addressing::Descriptors => AddressingModel::Logical,
-        Addressing::Addresses => AddressingModel::PhysicalStorageBuffer64,
+    let addressing = match reflection.features.contains(&Feature::BufferAddress) {
+        false => AddressingModel::Logical,
+        true => AddressingModel::PhysicalStorageBuffer64,
     };
     let operands = vec![addressing.into(), MemoryModel::GLSL450.into()];
     module.memory_model = Some(Instruction::new(Op::MemoryModel, None, None, operands));

@@ -122,6 +122,7 @@ impl<'a> Variables<'a> {
             Storage::Buffer(index) => self.buffer_view(out, index, element),
             Storage::Arena(index) => self.arena(out, &self.kernel.memory.arenas[index], element),
             Storage::Device { coherent, immutable } => {
+                out.require(Feature::BufferAddress);
                 let element = buffer_element(out, element);
                 let block = block_type(out, element, Decoration::Block);
                 if coherent {

@@ -1,0 +1,1 @@
+"""Times programs from outside the project on every OpenCL platform."""
