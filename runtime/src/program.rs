@@ -23,6 +23,9 @@ pub(crate) struct ProgramInner {
     pub variants: Vec<Mutex<Variants>>,
     /// The program-scope variables, from when a kernel first needs them.
     pub variables: Mutex<Option<RawBuffer>>,
+    /// From when a module is first needed. `None` if modules cannot be cached.
+    #[cfg(feature = "compiler")]
+    pub fingerprint: std::sync::OnceLock<Option<crate::variant::module_cache::Fingerprint>>,
 }
 
 pub(crate) enum Origin {
@@ -94,6 +97,8 @@ impl Program {
             signatures,
             variants,
             variables,
+            #[cfg(feature = "compiler")]
+            fingerprint: Default::default(),
         }))
     }
 

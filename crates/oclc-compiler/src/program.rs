@@ -1,5 +1,6 @@
 //! A checked program, and the way from it to the back end.
 
+use std::hash::Hash;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -72,6 +73,20 @@ impl Program {
         &self.module
     }
 
+    /// All of the program that decides what this build of [`generate`](Self::generate) makes of it.
+    /// `None` if that includes the positions in the source.
+    pub fn identity(&self) -> Option<impl Hash> {
+        (!self.has_debug_info()).then_some((&self.module, self.is_optimized()))
+    }
+
+    fn has_debug_info(&self) -> bool {
+        self.units.iter().any(|unit| unit.options.debug_info)
+    }
+
+    fn is_optimized(&self) -> bool {
+        self.units.iter().all(|unit| unit.options.optimize)
+    }
+
     /// Makes a SPIR-V module of the kernel with the given index, or of all kernels.
     pub fn generate(
         &self,
@@ -105,9 +120,8 @@ impl Program {
             let file = position.file.to_owned();
             Some(SourceLine { file, line: position.line, column: position.column })
         };
-        let debug_info = self.units.iter().any(|unit| unit.options.debug_info);
-        let optimize = self.units.iter().all(|unit| unit.options.optimize);
-        let source_lines = debug_info.then_some(&source_line as _);
+        let source_lines = self.has_debug_info().then_some(&source_line as _);
+        let optimize = self.is_optimized();
         let request = Request { target, facts, kernel, optimize, source_lines };
         back_end(&self.module, &request).map_err(|Unsupported { location, message }| {
             let error = Diagnostic::error(Loc::from_raw(location.0), message);

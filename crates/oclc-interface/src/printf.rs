@@ -18,7 +18,7 @@ use crate::NumericType;
 pub const PRINTF_HEADER_WORDS: u32 = 2;
 
 /// One call of `printf` in the source.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct PrintfFormat {
     /// The bytes of the format string, without its terminator.
     #[serde(with = "hex")]
@@ -26,7 +26,7 @@ pub struct PrintfFormat {
     pub arguments: Vec<PrintfArgument>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum PrintfArgument {
     /// The bits of each lane: two words for a 64-bit type, the low one first, and else one word,

@@ -93,7 +93,7 @@ pub struct Qualifiers {
     pub is_restrict: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Parameter {
     pub name: String,
     pub kind: ParameterKind,
@@ -106,7 +106,7 @@ pub struct Parameter {
     pub image: Option<ImageType>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Signature {
     pub name: String,
     pub parameters: Vec<Parameter>,

@@ -1,5 +1,7 @@
 //! Functions and their values.
 
+use std::hash::{Hash, Hasher};
+
 use cranelift_entity::PrimaryMap;
 use rustc_hash::FxHashMap;
 use strum::{Display, EnumString};
@@ -30,7 +32,7 @@ pub struct Function {
 }
 
 /// What the source asks about inlining a function.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumString)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Display, EnumString)]
 #[strum(serialize_all = "lowercase")]
 pub enum Inline {
     #[default]
@@ -42,20 +44,20 @@ pub enum Inline {
 }
 
 /// A slot's contents are undefined until they are written.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct SlotData {
     pub size_bytes: u32,
     pub align_bytes: u32,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct ValueData {
     pub ty: Type,
     pub location: Location,
     pub def: Def,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub enum Def {
     /// Visible everywhere and defined by no statement. Equal leaves are one value.
     Leaf(Leaf),
@@ -87,6 +89,15 @@ impl Clone for Inst {
     /// The derived method would clone the operands one by one, which shows in profiles.
     fn clone(&self) -> Inst {
         Inst { op: self.op, args: Values::from_slice(&self.args) }
+    }
+}
+
+impl Hash for Function {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        // The leaves are only an index into the values.
+        let Function { name, location, inline, params, specialized_params, results, slots, body, values, leaves: _, label_count, mark_count } = self;
+        (name, location, inline, params, specialized_params, results).hash(state);
+        (slots, body, values, label_count, mark_count).hash(state);
     }
 }
 

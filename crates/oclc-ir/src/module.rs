@@ -5,7 +5,7 @@ use oclc_interface::{PrintfFormat, Signature};
 
 use crate::{FuncId, Function, Global, Space};
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Hash)]
 pub struct Module {
     pub functions: PrimaryMap<FuncId, Function>,
     pub globals: PrimaryMap<Global, GlobalData>,
@@ -15,14 +15,14 @@ pub struct Module {
 }
 
 /// A function that the host can launch. Other functions may call it too.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct Kernel {
     /// Takes the signature's parameters as any function does (see [`Function::params`]).
     pub function: FuncId,
     pub signature: Signature,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct GlobalData {
     /// For people; need not be unique.
     pub name: String,
@@ -37,7 +37,7 @@ pub struct GlobalData {
 }
 
 /// Eight bytes of an initial value that hold the address of `target` plus `addend_bytes`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Relocation {
     pub offset_bytes: u32,
     pub target: Global,

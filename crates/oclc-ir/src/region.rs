@@ -3,13 +3,13 @@
 use crate::{FuncId, Label, Location, Mark, Value, Values};
 
 /// Statements that run in order, then an exit.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Hash)]
 pub struct Region {
     pub stmts: Vec<Stmt>,
     pub exit: Exit,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub enum Stmt {
     /// Runs the instruction that defines the value.
     Inst(Value),
@@ -20,7 +20,7 @@ pub enum Stmt {
 }
 
 /// The call graph has no cycles.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct Call {
     pub callee: FuncId,
     pub args: Values,
@@ -29,7 +29,7 @@ pub struct Call {
 }
 
 /// A statement with regions inside. It ends when a region breaks to its label, at any depth.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct Construct {
     pub label: Label,
     pub kind: Kind,
@@ -38,7 +38,7 @@ pub struct Construct {
     pub results: Values,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub enum Kind {
     /// Runs its only arm once.
     Block,
@@ -51,7 +51,7 @@ pub enum Kind {
     Loop { params: Values, initial: Values, unroll: Unroll },
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Case {
     /// Zero-extended from the selector's width, and different from every other case's.
     pub bits: u64,
@@ -59,7 +59,7 @@ pub struct Case {
 }
 
 /// What the source asks for a loop.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Unroll {
     #[default]
     Auto,
@@ -70,7 +70,7 @@ pub enum Unroll {
     Remainder,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Exit {
     pub target: Target,
     pub args: Values,

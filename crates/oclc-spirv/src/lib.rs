@@ -116,7 +116,8 @@ fn for_each_kernel(
     })
 }
 
-fn with_stack<T>(work: impl FnOnce() -> T) -> T {
+/// Runs `work` with the stack that a walk over the deepest function takes.
+pub fn with_stack<T>(work: impl FnOnce() -> T) -> T {
     stacker::maybe_grow(STACK_BYTES, 2 * STACK_BYTES, work)
 }
 

@@ -5,6 +5,8 @@ pub(crate) mod build;
 #[cfg(feature = "compiler")]
 mod facts;
 mod key;
+#[cfg(feature = "compiler")]
+pub(crate) mod module_cache;
 mod store;
 
 use std::sync::Arc;
