@@ -15,7 +15,7 @@ PYOPENCL = pyopencl-2026.1.5
 CLANG ?= $$(command -v clang-15 || echo clang)
 
 .PHONY: build install uninstall deb run test test-hosts lint piglit conformance apps
-.PHONY: fuzz radeon stress bench bench-kernels bench-runtime bench-math portable
+.PHONY: fuzz radeon stress bench bench-kernels bench-runtime bench-math bench-programs vendors portable
 
 build:
 	$(INSTALL) build
@@ -117,13 +117,23 @@ bench:
 	$(RELEASE)/examples/bench-compile --clang $(CLANG) $(ARGS) samples/kernels/*.cl
 
 # The benchmarks see the machine's platforms, and this build in place of an installed oclc.
-bench-kernels bench-runtime bench-math:
+vendors:
 	$(INSTALL) build run opencl
-	cargo build --release -p oclc-bench -p oclc-icd --lib --example $@
 	rm -rf target/vendors
 	install -D -m 644 -t target/vendors $(VENDORS)/*.icd
 	echo "$(abspath $(RELEASE))/$(ICD)" > target/vendors/oclc.icd
+
+bench-kernels bench-runtime bench-math: vendors
+	cargo build --release -p oclc-bench -p oclc-icd --lib --example $@
 	OCL_ICD_VENDORS=target/vendors/ $(RELEASE)/examples/$@ $(ARGS)
+
+# BASELINE names an .icd file, and POLYBENCH the OpenCL folder of a built PolyBench/GPU.
+BASELINE ?= $(firstword $(filter-out %/oclc.icd,$(wildcard $(VENDORS)/*.icd)))
+bench-programs: build vendors
+	$(INSTALL) host apps python
+	$(CC) -O2 -Wall -Wextra -shared -fPIC tests/peers/kernel_time.c -o target/kernel_time.so -lOpenCL
+	$(VENV)/bin/python -m tests.peers "$(BASELINE)" target/vendors/oclc.icd \
+	    $(if $(POLYBENCH),--polybench "$(POLYBENCH)") $(ARGS)
 
 # Gathers in target/portable the programs that a machine with a GPU but no Rust needs.
 portable:

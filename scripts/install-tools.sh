@@ -67,6 +67,7 @@ find_missing() {
         ;;
     apps)
         has_command clblast_test_xaxpy || missing+=(clblast-tests)
+        has_command clpeak || missing+=(clpeak)
         has_command darktable-cli || missing+=(darktable)
         has_command ffmpeg || missing+=(ffmpeg)
         has_command gegl || missing+=(gegl)

@@ -188,7 +188,8 @@ fn a_hot_kernel_is_tuned_and_the_next_run_knows() {
     let has_compared = lines.any(|line| line.contains(" against "));
     child.kill().and_then(|()| child.wait()).unwrap();
     assert!(has_compared, "no two variants were compared");
-    assert!(run("few", &environment).1.contains("from the cache"));
+    let next_run = run("few", &environment).1;
+    assert!(next_run.contains("from the cache") && next_run.contains("the module is on disk"));
 }
 
 fn a_missing_driver_says_what_to_install() {

@@ -95,7 +95,20 @@ impl Clone for Inst {
 impl Hash for Function {
     fn hash<H: Hasher>(&self, state: &mut H) {
         // The leaves are only an index into the values.
-        let Function { name, location, inline, params, specialized_params, results, slots, body, values, leaves: _, label_count, mark_count } = self;
+        let Function {
+            name,
+            location,
+            inline,
+            params,
+            specialized_params,
+            results,
+            slots,
+            body,
+            values,
+            leaves: _,
+            label_count,
+            mark_count,
+        } = self;
         (name, location, inline, params, specialized_params, results).hash(state);
         (slots, body, values, label_count, mark_count).hash(state);
     }

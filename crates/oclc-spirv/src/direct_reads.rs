@@ -55,7 +55,9 @@ pub fn read_directly(func: &mut Function, memory: &mut Memory, inputs: &mut Inpu
 fn element_address(b: &mut Builder, start: Value, index: Value, size_bytes: u32) -> Value {
     let least_offset = if size_bytes == 1 { 0 } else { -MAX_SPLIT_OFFSET };
     let (varying, offset) = match split_constant(b, Op::Add, index) {
-        (Some(base), offset) if (least_offset..MAX_SPLIT_OFFSET).contains(&offset) => (base, offset),
+        (Some(base), offset) if (least_offset..MAX_SPLIT_OFFSET).contains(&offset) => {
+            (base, offset)
+        }
         _ => (index, 0),
     };
     let wide = b.resize(varying, Type::I64, true);

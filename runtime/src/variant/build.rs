@@ -24,7 +24,8 @@ pub(crate) fn shader(kernel: &Kernel, key: &ShaderKey) -> Result<Arc<Shader>> {
             let device = program.device();
             let addressing = key.addressing;
             let target = oclc_interface::Target { addressing, ..device.target().clone() };
-            let output = super::module_cache::generate(kernel, compiled, &target, &key.all_facts())?;
+            let output =
+                super::module_cache::generate(kernel, compiled, &target, &key.all_facts())?;
             link(&Module::new(output.words, output.reflection, device)?, 0, program)?
         }
     };

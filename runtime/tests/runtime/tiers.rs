@@ -122,3 +122,18 @@ fn buffers_and_tables_can_be_read_by_address() {
         assert_eq!(queue.read(&out).unwrap(), [4349, 3104, 2500, 1409]);
     });
 }
+
+#[test]
+fn the_disk_cache_tells_programs_apart() {
+    let device = &DEVICES[0];
+    let (queue, out) = (device.queue(), device.buffer::<i32>(1).unwrap());
+    // Each has the same length and the same names as the one before it.
+    for (table, operator, expected) in [(5, '+', 7), (6, '+', 8), (6, '*', 12), (5, '+', 7)] {
+        let source = format!(
+            "constant int table[] = {{{table}, 0}};
+             kernel void k(global int *out) {{ *out = table[get_global_id(0)] {operator} 2; }}"
+        );
+        launch(&queue, &kernel(device, &source), [1], &args![&out]);
+        assert_eq!(queue.read(&out).unwrap(), [expected]);
+    }
+}
