@@ -75,7 +75,8 @@ pub enum Error {
 
     #[error(
         "kernel `{0}` ran more than 65,535 loop iterations in one work-item, and this driver \
-         silently ends loops there, so its results are wrong. Use a newer Mesa or another device"
+         silently ends loops there, so its results are wrong. Build it from source or with \
+         `oclc --resumable`, or use a newer Mesa or another device"
     )]
     LoopCap(String),
     #[error("an event that the command waited for failed: {0}")]

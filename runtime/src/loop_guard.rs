@@ -1,8 +1,9 @@
 //! Detects loops that the driver cut short.
 //!
-//! The lavapipe of Mesa 22.3 gives each invocation one budget of 65,535 iterations for all its
-//! loops. Once that is spent, the current loop ends and every later one runs its body once. So
-//! each entry point is wrapped in one that ends with a short loop:
+//! The lavapipe of Mesa 22.3 gives each vector of invocations one budget of 65,535 iterations for
+//! all its loops. Once that is spent, the current loop ends and every later one runs its body once.
+//! The compiler keeps most kernels within it (see [`Loops`]). The entry point of any other, such as
+//! that of a module for all drivers, is wrapped in one that ends with a short loop:
 //!
 //! ```text
 //! uint trips = 0, wanted = report.wanted;   // In memory, so that the loop cannot be folded.
@@ -14,23 +15,38 @@
 //! The `if` is for the SIMD lanes that pad a work-group. They run too, read zeros from memory, and
 //! could spend their neighbours' budget in a loop that never ends on zeros.
 
+use oclc_interface::{Loops, Reflection};
 use rspirv::dr::{self, Builder, Operand};
 use rspirv::spirv::{BuiltIn, Decoration, FunctionControl, Op, SelectionControl};
 use rspirv::spirv::{StorageClass, Word};
 
 use crate::snippets::{StorageArray, count_trips};
+use crate::{Error, Result, module};
 
 /// The report's words before a dispatch: the wanted trip count, and no fault.
 ///
 /// Two trips would not do: Mesa rotates the loop, so that running its body once counts to two.
 pub(crate) const CLEAN_REPORT: [u32; 2] = [8, 0];
 
-/// Returns the guarded module, and the binding of its report unless it has no loop.
-pub(crate) fn add(module: dr::Module) -> (dr::Module, Option<u32>) {
-    if !module.all_inst_iter().any(|instruction| instruction.class.opcode == Op::LoopMerge) {
+/// For other drivers, on which a kernel that skips barriers to stop could hang.
+pub(crate) fn check_none_is_resumed(reflection: &Reflection) -> Result<()> {
+    if reflection.kernels.iter().any(|kernel| matches!(kernel.loops, Some(Loops::Resumed(_)))) {
+        let problem = "the module is resumable, which is only for the lavapipe of Mesa 22.3";
+        return Err(Error::Unsupported(problem.into()));
+    }
+    Ok(())
+}
+
+/// Returns the guarded module, and the binding of its report unless no kernel needs one.
+pub(crate) fn add(module: dr::Module, reflection: &Reflection) -> (dr::Module, Option<u32>) {
+    let unlimited = reflection.kernels.iter().filter(|kernel| kernel.loops.is_none());
+    let names: Vec<&str> = unlimited.map(|kernel| kernel.signature.name.as_str()).collect();
+    let has_loop = || module.all_inst_iter().any(|it| it.class.opcode == Op::LoopMerge);
+    if names.is_empty() || !has_loop() {
         return (module, None);
     }
-    let binding = free_binding(&module);
+    let last_binding = reflection.kernels.iter().flat_map(module::bindings).max();
+    let binding = last_binding.map_or(0, |last| last.saturating_add(1));
     let version = module.header.as_ref().map(dr::ModuleHeader::version);
     let mut builder = Builder::new_from_module(module);
     let uint = builder.type_int(32, 0);
@@ -40,7 +56,11 @@ pub(crate) fn add(module: dr::Module) -> (dr::Module, Option<u32>) {
     builder.decorate(lane, Decoration::BuiltIn, [BuiltIn::LocalInvocationIndex.into()]);
 
     for index in 0..builder.module_ref().entry_points.len() {
-        let original = builder.module_ref().entry_points[index].operands[1].unwrap_id_ref();
+        let operands = &builder.module_ref().entry_points[index].operands;
+        if !names.contains(&operands[2].unwrap_literal_string()) {
+            continue;
+        }
+        let original = operands[1].unwrap_id_ref();
         let wrapper =
             wrap(&mut builder, original, &report, lane).expect("the blocks are well formed");
 
@@ -58,16 +78,6 @@ pub(crate) fn add(module: dr::Module) -> (dr::Module, Option<u32>) {
         }
     }
     (builder.module(), Some(binding))
-}
-
-fn free_binding(module: &dr::Module) -> u32 {
-    let after = module.annotations.iter().filter_map(|annotation| match annotation.operands[..] {
-        [_, Operand::Decoration(Decoration::Binding), Operand::LiteralBit32(binding)] => {
-            Some(binding.saturating_add(1))
-        }
-        _ => None,
-    });
-    after.max().unwrap_or(0)
 }
 
 fn wrap(

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use oclc_interface::{
-    Addressing, ArgumentLayout, Implicit, KernelLayout, LOCAL_SIZE_SPEC_IDS, ParameterKind,
+    Addressing, ArgumentLayout, Implicit, KernelLayout, LOCAL_SIZE_SPEC_IDS, Loops, ParameterKind,
     Reflection, ReflectionError, SystemBuffer,
 };
 use rspirv::binary::Assemble;
@@ -25,9 +25,10 @@ impl Module {
     /// Takes a module that is known to be sound, and works round the device's faults.
     pub fn new(words: Vec<u32>, reflection: Reflection, device: &Device) -> Result<Module> {
         if !device.caps_loops() {
+            loop_guard::check_none_is_resumed(&reflection)?;
             return Ok(Module { words: words.into(), reflection, fault_binding: None });
         }
-        let (module, fault_binding) = loop_guard::add(fences::remove(parse(&words)?));
+        let (module, fault_binding) = loop_guard::add(fences::remove(parse(&words)?), &reflection);
         Ok(Module { words: module.assemble().into(), reflection, fault_binding })
     }
 
@@ -145,12 +146,18 @@ fn is_consistent(kernel: &KernelLayout, reflection: &Reflection) -> bool {
         };
         exists && matches!(implicit.size_bytes, 4 | 8) && fits(implicit.offset, implicit.size_bytes)
     });
+    let has_progress = kernel.system_buffers.iter().any(|it| it.buffer == SystemBuffer::Progress);
+    let progress_fits = match kernel.loops {
+        Some(Loops::Resumed(slot)) => has_progress && slot.group_words > 0,
+        _ => !has_progress,
+    };
     let mut seen = FxHashSet::default();
     kernel.arguments.len() == parameters.len()
         && block_bytes.is_multiple_of(4)
         && arguments_fit
         && implicit_arguments_fit
         && system_buffers_fit
+        && progress_fits
         && bindings(kernel).all(|binding| seen.insert(binding))
 }
 

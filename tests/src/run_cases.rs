@@ -8,7 +8,7 @@ use oclc_compiler::{Options, Source, compile};
 use oclc_interface::{Addressing, Feature, Schedule, Target};
 use oclc_runtime::{Device, Error, Mask, Program, Specialize};
 
-use crate::case::{Case, Launch, Requirements};
+use crate::case::{Case, Requirements};
 use crate::devices::with_device;
 use crate::exceptions::Exceptions;
 use crate::launch;
@@ -33,6 +33,8 @@ pub enum Variant {
     Module,
     /// As the optimised `Source`, on a device that has only what Vulkan 1.0 guarantees.
     Floor,
+    /// The same with `--resumable`. It takes over where the driver cuts that module's loops short.
+    ResumableModule,
 }
 
 impl Variant {
@@ -64,6 +66,7 @@ impl fmt::Display for Variant {
             Variant::Scheduled(schedule) => write!(f, "{schedule}"),
             Variant::Module => f.write_str("default-module"),
             Variant::Floor => f.write_str("floor"),
+            Variant::ResumableModule => f.write_str("resumable-module"),
         }
     }
 }
@@ -122,13 +125,18 @@ fn run_on(
         exceptions.correct(&mut launch)?;
         if !launch::fits(device, &launch) {
             completion = Completion::ignored_with("needs larger work-groups than the device has");
-        } else if let Err(error) = run_launch(device, case, &program, &launch, &mut printed) {
+        } else if let Err(error) =
+            launch::run(device, &program.kernel(&launch.kernel)?, &launch, &mut printed)
+        {
+            if let (Variant::Module, Some(Error::LoopCap(_))) = (variant, error.downcast_ref()) {
+                return run_on(device, case, Variant::ResumableModule, exceptions);
+            }
             failures.push(format!("[{}] {error:#}", launch.name));
         }
     }
 
     // An invalid module is the likelier cause of any other failure, so it is reported first.
-    if !matches!(variant, Variant::Module) {
+    if !matches!(variant, Variant::Module | Variant::ResumableModule) {
         program.modules().iter().try_for_each(|words| validate(words))?;
     }
     ensure!(failures.is_empty(), "{}", failures.join("\n"));
@@ -181,30 +189,13 @@ fn build(device: &Device, case: &Case, variant: Variant) -> Result<Program> {
             });
             Ok(program)
         }
-        Variant::Module => {
+        Variant::Module | Variant::ResumableModule => {
             let mut settings = Settings { options, ..Settings::default() };
+            settings.facts.resumable = matches!(variant, Variant::ResumableModule);
             settings.target.vulkan = settings.target.vulkan.min(device.target().vulkan);
             settings.target.features.retain(|&feature| device.target().has(feature));
             let words = settings.compile_checked(source(case))?;
             Ok(Program::from_spirv(device, bytemuck::cast_slice(&words))?)
         }
-    }
-}
-
-fn run_launch(
-    device: &Device,
-    case: &Case,
-    program: &Program,
-    launch: &Launch,
-    printed: &mut Vec<u8>,
-) -> Result<()> {
-    let may_be_cut_short = case.long_running && device.caps_loops();
-    match launch::run(device, &program.kernel(&launch.kernel)?, launch, printed) {
-        Err(error)
-            if may_be_cut_short && matches!(error.downcast_ref(), Some(Error::LoopCap(_))) =>
-        {
-            Ok(())
-        }
-        result => result,
     }
 }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use strum::{Display, EnumIter, EnumString};
 
 use crate::{Addressing, Features, LaunchFacts, Signature, VulkanVersion};
-use crate::{Dispatch, ImageField, PrintfFormat};
+use crate::{Dispatch, ImageField, Loops, PrintfFormat};
 
 /// The version of the reflection format that this release writes.
 pub const REFLECTION_VERSION: u32 = 1;
@@ -61,6 +61,9 @@ pub struct KernelLayout {
     /// What to dispatch in place of the range's own groups.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub dispatch: Option<Dispatch>,
+    /// Only with [`LaunchFacts::resumable`], and absent then if nothing limits the loops.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub loops: Option<Loops>,
     /// What the kernel was compiled to assume.
     #[serde(default, skip_serializing_if = "is_default")]
     pub facts: LaunchFacts,
@@ -149,6 +152,8 @@ pub enum SystemBuffer {
     Variables,
     /// Where `printf` leaves its records.
     Printf,
+    /// The tickets and the saved state of a kernel with [`Loops::Resumed`].
+    Progress,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

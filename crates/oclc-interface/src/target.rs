@@ -219,4 +219,8 @@ pub struct LaunchFacts {
     /// Lets the compiler deal out the work-items anew, if the local and the global size are known.
     /// If it does, it fills in [`KernelLayout::dispatch`](crate::KernelLayout::dispatch).
     pub schedule: Option<ScheduleRequest>,
+    /// The driver is the lavapipe of Mesa 22.3, which cuts loops short, and the host follows
+    /// [`KernelLayout::loops`](crate::KernelLayout::loops).
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub resumable: bool,
 }

@@ -78,7 +78,7 @@ pub fn append_body(b: &mut Builder, callee: &Function, args: &[Value]) {
 }
 
 /// A block that does what the call did.
-fn inlined(func: &mut Function, call: &Call, callee: &Function) -> Construct {
+pub fn inlined(func: &mut Function, call: &Call, callee: &Function) -> Construct {
     let label = func.new_label();
     let mut copier = Copier::from_function(callee, call.location);
     copier.bind(&callee.params, &call.args);

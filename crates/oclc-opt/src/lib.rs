@@ -24,7 +24,7 @@ pub use dead_code::remove_dead_code;
 pub use forward_loads::forward_loads;
 pub use gotos::remove_gotos;
 pub use hoist::hoist_invariants;
-pub use inline::{Inliner, append_body};
+pub use inline::{Inliner, append_body, inlined};
 pub use merge::{Items, append_merged};
 pub use narrow::narrow_integers;
 pub use pipeline::{Level, Runner, optimize};

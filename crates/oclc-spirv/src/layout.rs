@@ -110,6 +110,7 @@ pub fn describe(
         private_memory_bytes: bytes_in(Space::Private),
         shares_global_memory: memory.buffers.iter().any(|buffer| buffer.coherent),
         dispatch: None,
+        loops: None,
         facts: request.facts.clone(),
     }
 }

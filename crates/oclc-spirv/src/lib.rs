@@ -25,6 +25,7 @@ mod memory;
 mod pipeline;
 mod pointers;
 mod refine;
+mod resume;
 mod schedule;
 mod system;
 mod workarounds;

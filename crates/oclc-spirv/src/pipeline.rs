@@ -14,6 +14,7 @@ use crate::layout::{self, ValueOffsets};
 use crate::legalise::supply_features;
 use crate::memory::Memory;
 use crate::refine::{DEFAULT_UNROLL, lighten_loops, widen_accesses};
+use crate::resume::{self, Context};
 use crate::schedule::Sizes;
 use crate::system::{VariableOffsets, lower_system_buffers, with_system_buffers};
 use crate::{Request, Unsupported, division, entry, exits, facts, pointers, schedule, workarounds};
@@ -112,6 +113,10 @@ fn legalize(
         let may_widen = request.facts.schedule.is_some();
         widen_accesses(&mut Runner::take(&mut module, id), &mut memory, DEFAULT_UNROLL, may_widen);
     }
+    let local_size = dispatch.as_ref().map(|d| d.group_size).or(request.local_size(kernel));
+    // It counts the loops, so nothing after it may add one.
+    let context = Context { request, kernel, memory: &mut memory, inputs: &mut inputs, local_size };
+    let loops = resume::apply(&mut module, context);
     for &id in &functions {
         let mut runner = Runner::take(&mut module, id);
         if request.optimize
@@ -124,18 +129,21 @@ fn legalize(
         hide_from_driver(&mut runner, &mut inputs, request.target);
     }
     supply_features(&mut module, &mut memory, request.target)?;
+    let mut count = 0;
     for &id in &functions {
         let mut runner = Runner::take(&mut module, id);
         runner.run("lower_exits", exits::lower_exits);
         if !request.target.has(Feature::KeepsLoopValues) {
-            runner.run("add_exits", |func| workarounds::add_untaken_exits(func, &mut inputs));
+            runner.run("add_exits", |func| {
+                workarounds::add_untaken_exits(func, &mut inputs, &mut count)
+            });
         }
         check_nesting(&runner.func)?;
     }
 
-    let local_size = dispatch.as_ref().map(|d| d.group_size).or(request.local_size(kernel));
     let layout = layout::describe(&module, kernel, &offsets, &inputs, &memory, request);
-    Ok(Legal { module, inputs, memory, layout: KernelLayout { dispatch, ..layout }, local_size })
+    let layout = KernelLayout { dispatch, loops, ..layout };
+    Ok(Legal { module, inputs, memory, layout, local_size })
 }
 
 fn lower_arithmetic(runner: &mut Runner, request: &Request) {

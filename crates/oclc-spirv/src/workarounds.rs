@@ -29,8 +29,10 @@ pub fn hide_uniform_addresses(func: &mut Function, inputs: &mut Inputs) {
 ///
 /// The lavapipe of Mesa 22.3 goes on computing a loop's values for lanes that have left it. Only
 /// phis are safe, so only a loop that starts by testing one can stay as it is.
+/// Each loop of a kernel gets a test of its own, counted in `count`. The driver would drop one that
+/// an enclosing loop has passed already.
 /// Requires: exits lowered.
-pub fn add_untaken_exits(func: &mut Function, inputs: &mut Inputs) {
+pub fn add_untaken_exits(func: &mut Function, inputs: &mut Inputs, count: &mut u32) {
     Builder::rewrite(func, |b, mut body| {
         body.for_each_region_mut(&mut |region| {
             for stmt in &mut region.stmts {
@@ -38,7 +40,8 @@ pub fn add_untaken_exits(func: &mut Function, inputs: &mut Inputs) {
                     && construct.kind.is_loop()
                     && !starts_with_test(b, construct)
                 {
-                    add_untaken_exit(b, inputs, construct);
+                    *count += 1;
+                    add_untaken_exit(b, inputs, construct, *count);
                 }
             }
         });
@@ -56,10 +59,10 @@ fn starts_with_test(func: &Function, construct: &Construct) -> bool {
     Guard::first_of(func, construct).is_some_and(is_bare)
 }
 
-fn add_untaken_exit(b: &mut Builder, inputs: &mut Inputs, construct: &mut Construct) {
+fn add_untaken_exit(b: &mut Builder, inputs: &mut Inputs, construct: &mut Construct, number: u32) {
     b.begin_region();
-    let zero = hidden_zero(b, inputs, Input::BuiltIn(BuiltIn::WorkgroupId, 2));
-    let never = b.binary_constant(Op::Ne, zero, 0);
+    let id = inputs.read(b, Input::BuiltIn(BuiltIn::WorkgroupId, 2), Type::I32);
+    let never = b.binary_constant(Op::Eq, id, (u32::MAX - number).into());
     let results: Values =
         construct.results.iter().map(|&r| b.func.constant(b.func.ty(r), 0)).collect();
     b.when(never, |b| b.exit(Target::Break(construct.label), &results));

@@ -66,7 +66,7 @@ fn rows(device: &Device) -> Vec<(&'static str, String)> {
         ("Lacks", features(false)),
     ];
     if device.caps_loops() {
-        let warning = "a work-item fails after 65,535 loop iterations; a newer Mesa has no limit";
+        let warning = "a .spv module fails after 65,535 loop iterations, unless it is --resumable";
         rows.push(("Warning", warning.into()));
     }
     rows

@@ -30,6 +30,9 @@ pub struct Args {
     #[arg(long, value_name = "UNITS", requires_all = ["local_size", "global_size"])]
     #[arg(value_parser = clap::value_parser!(u32).range(1..))]
     schedule: Option<u32>,
+    /// oclc's runtime runs the module on the lavapipe of Mesa 22.3, and resumes its long loops
+    #[arg(long)]
+    resumable: bool,
 }
 
 /// Every Vulkan GPU of this decade has work-groups this large.
@@ -73,6 +76,7 @@ impl Args {
             distinct_buffers: self.distinct_buffers,
             arguments: arguments.collect::<Result<_, _>>()?,
             schedule: self.schedule.map(shape).map(ScheduleRequest::Best),
+            resumable: self.resumable,
             ..LaunchFacts::default()
         })
     }

@@ -61,6 +61,7 @@ fn run<T: Element>(device: &Device, words: Vec<u32>, records: &[T]) -> Result<Ve
         private_memory_bytes: 0,
         shares_global_memory: false,
         dispatch: None,
+        loops: None,
         facts: Default::default(),
     };
     let reflection = Reflection {

@@ -3,32 +3,156 @@
 use std::sync::Arc;
 
 use ash::vk;
-use oclc_interface::{PRINTF_HEADER_WORDS, SystemBuffer};
+use oclc_interface::{Loops, PRINTF_HEADER_WORDS, SlotSize, SystemBuffer};
 use smallvec::SmallVec;
 
-use super::QueueState;
 use super::action::Action;
 use super::batch::Batch;
 use super::bundled::Bundled;
+use super::rounds::Rounds;
+use super::stream::Stream;
+use super::{QueueState, Serial};
+use crate::command::HostPointer;
 use crate::launch::Launch;
 use crate::loop_guard::CLEAN_REPORT;
-use crate::vulkan::Shader;
-use crate::{PRINTF_BUFFER_BYTES, Result};
+use crate::vulkan::{Memory, Pipeline, Shader};
+use crate::{Error, PRINTF_BUFFER_BYTES, Placement, Result};
 
 pub(super) type Descriptors = SmallVec<[(u32, vk::DescriptorBufferInfo); 16]>;
 
-/// Records one dispatch, and says whether it was the last; `progress` counts dispatches.
-pub(super) fn launch(
-    batch: &mut Batch,
-    launch: &mut Launch,
-    progress: &mut u64,
-    queue: &Arc<QueueState>,
-) -> Result<bool> {
-    let is_last = *progress + 1 == launch.dispatch_count();
-    let (launch, [x, y, z]) = launch.enter_dispatch(*progress);
-    let mut descriptors = Descriptors::new();
-    descriptors.extend(lend_printf_buffer(batch, launch, queue)?);
+/// How far a launch has got.
+#[derive(Default)]
+pub(super) struct Dispatches {
+    /// Those that have been recorded or, if they are resumed, have finished.
+    done: u64,
+    count: u64,
+    resumed: Option<Box<Resumed>>,
+}
 
+/// A dispatch that is run in rounds.
+struct Resumed {
+    rounds: Rounds,
+    /// The batch with the next round, once that is recorded.
+    batch: Option<Serial>,
+    /// One buffer for all rounds, since a work-item may stop in the middle of a record.
+    printed: Option<Arc<Memory>>,
+    pipeline: Arc<Pipeline>,
+}
+
+pub(super) enum Stage {
+    /// There is something to record.
+    Ready,
+    /// What comes next depends on a round that has not ended.
+    Running,
+    Finished,
+}
+
+impl Dispatches {
+    /// Must be asked before each step is recorded.
+    pub fn stage(&mut self, stream: &mut Stream, queue: &Arc<QueueState>) -> Stage {
+        if let Some(resumed) = &mut self.resumed
+            && let Some(serial) = resumed.batch
+        {
+            if !stream.has_submitted(serial) {
+                stream.submit();
+            }
+            if !stream.has_retired(serial) || stream.check().is_err() {
+                return Stage::Running;
+            }
+            resumed.batch = None;
+            // SAFETY: The round has run.
+            unsafe { resumed.rounds.advance() };
+            if resumed.rounds.tickets == 0 {
+                resumed.print(queue);
+                (self.resumed, self.done) = (None, self.done + 1);
+            }
+        }
+        if self.done == self.count && self.done > 0 { Stage::Finished } else { Stage::Ready }
+    }
+
+    /// Records a dispatch or a round, and says whether nothing is left; `progress` counts these.
+    pub fn record(
+        &mut self,
+        batch: &mut Batch,
+        launch: &mut Launch,
+        progress: &mut u64,
+        queue: &Arc<QueueState>,
+    ) -> Result<bool> {
+        self.count = launch.dispatch_count();
+        if self.done == self.count {
+            return Ok(true);
+        }
+        let (launch, group_count) = launch.enter_dispatch(self.done);
+        if let Some(Loops::Resumed(size)) = launch.pipeline.shader.layout.loops {
+            let resumed = match &mut self.resumed {
+                Some(resumed) => resumed,
+                none => none.insert(Box::new(Resumed::new(launch, size, group_count)?)),
+            };
+            let descriptors = resumed.lend_buffers(batch, launch);
+            dispatch(batch, launch, [resumed.rounds.tickets, 1, 1], descriptors, queue)?;
+            resumed.batch = Some(batch.serial);
+        } else {
+            let descriptors = lend_printf_buffer(batch, launch, queue)?.into_iter().collect();
+            dispatch(batch, launch, group_count, descriptors, queue)?;
+            self.done += 1;
+        }
+        *progress += 1;
+        Ok(self.done == self.count)
+    }
+}
+
+impl Resumed {
+    fn new(launch: &Launch, size: SlotSize, group_count: [u32; 3]) -> Result<Resumed> {
+        let pipeline = launch.pipeline.clone();
+        let printed = pipeline.shader.system_binding(SystemBuffer::Printf).map(|_| {
+            let memory = Memory::new(pipeline.gpu(), PRINTF_BUFFER_BYTES, Placement::Host)?;
+            // SAFETY: The memory is new.
+            unsafe { empty_printf_buffer(start_of(&memory)) };
+            Ok::<_, Error>(Arc::new(memory))
+        });
+        let (printed, rounds) = (printed.transpose()?, Rounds::new(launch, size, group_count)?);
+        Ok(Resumed { rounds, batch: None, printed, pipeline })
+    }
+
+    fn lend_buffers(&self, batch: &mut Batch, launch: &mut Launch) -> Descriptors {
+        let (shader, rounds) = (&self.pipeline.shader, &self.rounds);
+        let mut descriptors = Descriptors::new();
+        let buffers = [
+            (SystemBuffer::Progress, Some(&rounds.memory), rounds.size_bytes),
+            (SystemBuffer::Printf, self.printed.as_ref(), PRINTF_BUFFER_BYTES),
+        ];
+        for (buffer, memory, range) in buffers {
+            let Some((system, memory)) = shader.system_binding(buffer).zip(memory) else {
+                continue;
+            };
+            launch.describe_buffer(system.index, memory.base(shader.addressing), range);
+            batch.access([(memory, 0..range, true)]);
+            let region = vk::DescriptorBufferInfo { buffer: memory.handle, offset: 0, range };
+            descriptors.extend(system.binding.map(|binding| (binding, region)));
+        }
+        descriptors
+    }
+
+    fn print(&self, queue: &Arc<QueueState>) {
+        if let Some(memory) = &self.printed {
+            let (records, pipeline) = (start_of(memory), self.pipeline.clone());
+            let print = Action::Print { records, pipeline, queue: queue.clone() };
+            print.perform(&mut std::iter::empty(), 0);
+        }
+    }
+}
+
+fn start_of(memory: &Memory) -> HostPointer {
+    HostPointer(memory.host_pointer().expect("the memory is mapped").as_ptr())
+}
+
+fn dispatch(
+    batch: &mut Batch,
+    launch: &Launch,
+    [x, y, z]: [u32; 3],
+    mut descriptors: Descriptors,
+    queue: &Arc<QueueState>,
+) -> Result<()> {
     let shader = &*launch.pipeline.shader;
     for used in &launch.buffers {
         let (buffer, offset) = (used.memory.handle, used.range.start);
@@ -75,8 +199,7 @@ pub(super) fn launch(
         bundled.empty(batch);
     }
     batch.work_items = batch.work_items.saturating_add(launch.grid.work_items());
-    *progress += 1;
-    Ok(is_last)
+    Ok(())
 }
 
 /// Gives a kernel that prints an empty buffer, and returns its descriptor if it needs one.
@@ -89,14 +212,22 @@ fn lend_printf_buffer(
         return Ok(None);
     };
     let piece = batch.printed.take(&batch.gpu, PRINTF_BUFFER_BYTES)?;
-    let header = [0, PRINTF_BUFFER_BYTES as u32 / 4 - PRINTF_HEADER_WORDS];
-    // SAFETY: The piece is mapped, aligned and not yet known to the device.
-    unsafe { piece.host.0.cast::<[u32; PRINTF_HEADER_WORDS as usize]>().write(header) };
+    // SAFETY: The piece is not yet known to the device.
+    unsafe { empty_printf_buffer(piece.host) };
     let base = batch.printed.base(launch.pipeline.shader.addressing);
     launch.describe_buffer(system.index, base, PRINTF_BUFFER_BYTES);
     let (pipeline, queue) = (launch.pipeline.clone(), queue.clone());
     batch.actions.push(Action::Print { records: piece.host, pipeline, queue });
     Ok(system.binding.map(|binding| (binding, piece.region)))
+}
+
+/// # Safety
+///
+/// The buffer is mapped and aligned, and nothing else uses it.
+unsafe fn empty_printf_buffer(start: HostPointer) {
+    let header = [0, PRINTF_BUFFER_BYTES as u32 / 4 - PRINTF_HEADER_WORDS];
+    // SAFETY: As the caller promises.
+    unsafe { start.0.cast::<[u32; PRINTF_HEADER_WORDS as usize]>().write(header) };
 }
 
 fn bind_descriptors(batch: &mut Batch, shader: &Shader, descriptors: &Descriptors) -> Result<()> {

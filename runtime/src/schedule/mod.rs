@@ -19,6 +19,7 @@ pub(crate) mod exit;
 mod hazards;
 mod record;
 mod recovery;
+mod rounds;
 mod scratch;
 mod stream;
 mod task;

@@ -7,8 +7,9 @@ use smallvec::SmallVec;
 
 use super::action::{Edge, Settlement, first_failure};
 use super::clock::now_ns;
+use super::dispatch::{Dispatches, Stage};
 use super::stream::Stream;
-use super::{QueueState, Serial, dispatch, record};
+use super::{QueueState, Serial, record};
 use crate::command::{Direction, MarkerKind, Operation, Transfer};
 use crate::{Error, Event, Result, Timestamps, parallel_copy};
 
@@ -28,6 +29,7 @@ pub(super) struct Task {
     waited_batch: Serial,
     /// How much has been recorded, in the operation's own unit.
     progress: u64,
+    dispatches: Dispatches,
     /// The batch that last used a transfer's buffer when the transfer first had its turn.
     buffer_batch: Option<Serial>,
 }
@@ -67,6 +69,7 @@ impl Task {
             waits: waits.iter().cloned().collect(),
             waited_batch: 0,
             progress: 0,
+            dispatches: Dispatches::default(),
             buffer_batch: None,
         }
     }
@@ -231,6 +234,11 @@ impl Task {
             if is_transfer && self.progress > 0 && stream.has_enough_staged() {
                 break;
             }
+            match self.dispatches.stage(stream, queue) {
+                Stage::Running => break,
+                Stage::Finished if !is_timed => return Ok(Turn::Done),
+                _ => {}
+            }
             let batch = stream.open_batch()?;
             batch.steps += 1;
             queue.set_last_batch(batch.serial);
@@ -240,7 +248,9 @@ impl Task {
             let progress = &mut self.progress;
             let was_last = match &mut self.operation {
                 operation if is_empty(operation) => true,
-                Operation::Launch(launch) => dispatch::launch(batch, launch, progress, queue)?,
+                Operation::Launch(launch) => {
+                    self.dispatches.record(batch, launch, progress, queue)?
+                }
                 Operation::Transfer(transfer) => record::transfer(batch, transfer, progress)?,
                 Operation::Copy(copy) => record::copy(batch, copy, progress),
                 Operation::Fill(fill) => record::fill(batch, fill, progress)?,

@@ -18,6 +18,7 @@ pub(super) fn gather(
         starts_at_origin: grid.starts_at_origin(),
         distinct_buffers: !overlaps(arguments, |_, _| true),
         wide_ids: grid.needs_wide_ids(),
+        resumable: kernel.device().caps_loops(),
         ..LaunchFacts::default()
     };
     // There are few formats and samplers, and code for all of them is large and slow.

@@ -4,6 +4,7 @@ mod events;
 mod floor;
 mod images;
 mod launches;
+mod long_loops;
 mod programs;
 mod system;
 mod tiers;

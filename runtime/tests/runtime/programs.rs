@@ -1,15 +1,14 @@
-//! Programs from source and from modules, and drivers that cut loops short.
+//! Programs from source and from modules.
 
-use oclc_runtime::interface::{Feature, LaunchFacts, Reflection, Target, VulkanVersion};
-use oclc_runtime::{
-    Arg, Command, Device, DeviceOptions, Error, NdRange, Program, QueueOptions, args,
-};
+use oclc_runtime::interface::{Feature, LaunchFacts, Reflection, Target};
+use oclc_runtime::{Arg, Device, DeviceOptions, Error, NdRange, Program, QueueOptions, args};
 use rspirv::binary::Assemble;
 use rspirv::spirv::Op;
 
-use crate::{DEVICES, INCREMENT, command, compile, kernel, launch, on_each_device};
+use crate::long_loops::HASH;
+use crate::{DEVICES, INCREMENT, command, compile, launch, on_each_device};
 
-fn module(device: &Device, source: &str, target: &Target, facts: &LaunchFacts) -> Vec<u8> {
+pub fn module(device: &Device, source: &str, target: &Target, facts: &LaunchFacts) -> Vec<u8> {
     let output = compile(device, source).generate(target, None, facts).unwrap();
     bytemuck::cast_slice(&output.words).to_vec()
 }
@@ -66,7 +65,7 @@ fn a_module_that_is_cut_short_is_refused() {
 #[test]
 fn a_module_with_a_changed_byte_loads_or_is_refused() {
     let device = &DEVICES[0];
-    let original = default_module(device, SUM);
+    let original = default_module(device, HASH);
     let refused = (0..original.len()).filter(|&index| {
         let mut bytes = original.clone();
         bytes[index] ^= 0x05;
@@ -126,41 +125,6 @@ fn devices_are_chosen_by_index_or_name() {
     for selector in ["99", "no such device"] {
         assert!(open(selector).unwrap_err().to_string().contains(&format!("0: {name}")));
     }
-}
-
-const SUM: &str = "kernel void sum(global uint *out, uint count) {
-    uint hash = 1;
-    for (uint i = 0; i < count; i++) hash = hash * hash + i;
-    *out = hash;
-}";
-
-#[test]
-fn a_long_loop_gives_the_right_result_or_fails() {
-    let hash = |count| (0..count).fold(1u32, |hash, i| hash.wrapping_mul(hash).wrapping_add(i));
-    on_each_device(|device| {
-        let old = Target { vulkan: VulkanVersion::V1_0, ..device.target().clone() };
-        let from_module = |target| {
-            let bytes = module(device, SUM, target, &LaunchFacts::default());
-            Program::from_spirv(device, &bytes).unwrap().kernel("sum").unwrap()
-        };
-        for sum in [kernel(device, SUM), from_module(device.target()), from_module(&old)] {
-            let (queue, out) = (device.queue(), device.buffer::<u32>(1).unwrap());
-            launch(&queue, &sum, 1, &args![&out, 60_000u32]);
-            assert_eq!(queue.read(&out), Ok(vec![hash(60_000)]));
-
-            let event = launch(&queue, &sum, 1, &args![&out, 2_000_000u32]);
-            let dependent = device.queue().enqueue(Command::marker(), std::slice::from_ref(&event));
-            if !device.caps_loops() {
-                assert_eq!(queue.read(&out), Ok(vec![hash(2_000_000)]));
-                continue;
-            }
-            let fault = Error::LoopCap("sum".into());
-            assert_eq!(queue.read(&out), Err(fault.clone()));
-            assert_eq!(event.wait(), Err(fault.clone()));
-            assert_eq!(queue.finish(), Err(fault.clone()));
-            assert_eq!(dependent.unwrap().wait(), Err(Error::Dependency(Box::new(fault))));
-        }
-    });
 }
 
 #[test]

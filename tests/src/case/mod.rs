@@ -18,11 +18,8 @@ use regex_lite::Regex;
 pub use argument::{Argument, Kind};
 use sections::{Entry, Sections};
 
-/// This comment marks a case that a driver may cut short. It is a comment so that piglit's own
-/// reader accepts it.
-const LONG_RUNNING: &str = "oclc: long-running";
-
-/// Starts a comment that holds the next line that the launches of a case print.
+/// Starts a comment that holds the next line that the launches of a case print. It is a comment so
+/// that piglit's own reader accepts it.
 const PRINTS: &str = "oclc: prints ";
 
 #[derive(Clone, Debug, Default)]
@@ -32,7 +29,6 @@ pub struct Case {
     pub source: String,
     pub build_options: String,
     pub expect_build_fail: bool,
-    pub long_running: bool,
     pub printed_lines: Vec<String>,
     pub requirements: Requirements,
     /// The entries that every launch starts from.
@@ -83,7 +79,6 @@ impl Case {
                 sections
             };
         case.tests = tests;
-        case.long_running = comments.iter().any(|comment| comment == LONG_RUNNING);
         let printed_lines = comments.iter().filter_map(|comment| comment.strip_prefix(PRINTS));
         case.printed_lines = printed_lines.map(str::to_owned).collect();
         case.source = inline_source.unwrap_or(case.source);
@@ -201,7 +196,6 @@ mod tests {
     fn launches_inherit_from_the_configuration() {
         let text = "\
 [config]
-# oclc: long-running
 kernel_name: first   # a comment
 dimensions: 2
 global_size: 4 6 0
@@ -222,7 +216,6 @@ local_size: NULL
 #define KEPT
 ";
         let case = Case::parse(Path::new("a.program_test"), text.to_owned()).unwrap();
-        assert!(case.long_running);
         assert_eq!(case.source.trim(), "#define KEPT");
 
         let [first, second] = case.launches().unwrap().try_into().unwrap();

@@ -16,7 +16,7 @@ use oclc_interface::{Dispatch, Schedule, ScheduleRequest};
 use oclc_ir::{Builder, FuncId, Function, Module, Op, Stmt};
 use oclc_opt::{Level, Runner, append_body, append_merged, hoist_invariants, unroll_fully};
 
-use crate::exits::nest_tails;
+use crate::exits::{enclose_returns, nest_tails};
 use crate::inputs::Inputs;
 use crate::memory::Memory;
 use crate::refine::{DEFAULT_UNROLL, lighten_loops, widen_accesses};
@@ -134,7 +134,7 @@ impl<'a> Scheduler<'a> {
                 runner.clean_up();
             }
             lighten_loops(runner);
-            runner.run("enclose_returns", work_item::enclose_returns);
+            runner.run("enclose_returns", enclose_returns);
             runner.run("nest_tails", nest_tails);
         });
         let mut inner_size = inner.body.size();

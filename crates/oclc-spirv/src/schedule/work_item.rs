@@ -2,7 +2,7 @@
 
 use oclc_ir::*;
 use oclc_opt::Runner;
-use oclc_opt::edit::{replace_insts, retarget};
+use oclc_opt::edit::replace_insts;
 use spirv::BuiltIn;
 
 use super::Sizes;
@@ -102,12 +102,4 @@ fn with_id_params(mut func: Function, inputs: &mut Inputs, sizes: Sizes, local: 
         })
     });
     func
-}
-
-/// Turns each return into a break to a block round the whole body.
-pub fn enclose_returns(func: &mut Function) {
-    let (label, mut body) = (func.new_label(), std::mem::take(&mut func.body));
-    retarget(&mut body, Target::Return, Target::Break(label));
-    let block = Construct { label, kind: Kind::Block, arms: vec![body], results: Values::new() };
-    func.body = Region { stmts: vec![block.into()], exit: Exit::new(Target::Return, &[]) };
 }
