@@ -82,13 +82,9 @@ fuzz:
 	$(INSTALL) build test clang
 	CLANG=$(CLANG) cargo run --release -p oclc-fuzz --example fuzz -- $(ARGS)
 
-# One chip of each generation from GCN 1 to RDNA 3.
-RADEONS ?= pitcairn bonaire polaris10 vega10 navi10 navi21 gfx1100
-radeon: export NODEVICE_SELECT = 1
 radeon:
 	$(INSTALL) build test
-	cargo build --release -p oclc-tests --example radeon
-	for chip in $(RADEONS); do RADV_FORCE_FAMILY=$$chip $(RELEASE)/examples/radeon || exit; done
+	cargo run --release -p oclc-tests --example radeon -- $(ARGS)
 
 stress:
 	$(INSTALL) build run host

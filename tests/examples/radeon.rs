@@ -1,9 +1,9 @@
-//! Has RADV compile the test cases, piglit's programs and the samples for the chip that
-//! `RADV_FORCE_FAMILY` names, and sums up their registers and spills. Nothing runs.
+//! Has RADV compile the test cases, piglit's programs and the samples for chips that need
+//! not be there, and sums up their registers and spills. Nothing runs.
 
-use std::fs;
 use std::path::Path;
-use std::process::ExitCode;
+use std::process::{Command, ExitCode, Stdio};
+use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
 use oclc_compiler::Source;
@@ -15,6 +15,14 @@ use oclc_tests::module::Settings;
 use oclc_tests::run_cases::{build_options, unmet_requirement};
 use oclc_tests::setup::{Checker, cases_folder, piglit_folder, programs};
 
+/// One chip of each generation from GCN 1 to RDNA 3. Arguments name others.
+const CHIPS: [&str; 7] =
+    ["pitcairn", "bonaire", "polaris10", "vega10", "navi10", "navi21", "gfx1100"];
+/// RADV reads it once in a process.
+const CHIP_VARIABLE: &str = "RADV_FORCE_FAMILY";
+/// Starts a line on standard error that names the program to come.
+const PROGRESS: &str = "compiling ";
+
 /// What RADV tells about one kernel.
 struct Usage {
     kernel: String,
@@ -25,6 +33,45 @@ struct Usage {
 }
 
 fn main() -> Result<ExitCode> {
+    let mut chips: Vec<_> = env::args().skip(1).collect();
+    if chips.is_empty() {
+        chips = CHIPS.map(String::from).into();
+    }
+    let passes = match env::var_os(CHIP_VARIABLE) {
+        Some(_) => vec![compile_all()?],
+        None => chips.iter().map(|chip| supervise(chip)).collect::<Result<_>>()?,
+    };
+    Ok(if passes.contains(&false) { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+}
+
+/// Runs this program for one chip, and says whether all went well. When RADV's compiler fails, it
+/// says so only on standard error, and only if no cache has the result.
+fn supervise(chip: &str) -> Result<bool> {
+    let cache = tempfile::tempdir()?;
+    let output = Command::new(env::current_exe()?)
+        .envs([(CHIP_VARIABLE, chip), ("NODEVICE_SELECT", "1"), ("RADV_DEBUG", "nocache")])
+        .env("OCLC_CACHE_DIR", cache.path())
+        .stdout(Stdio::inherit())
+        .output()?;
+    let (mut program, mut is_quiet) = (chip, true);
+    let messages = String::from_utf8_lossy(&output.stderr);
+    for line in messages.lines().filter(|line| !line.contains("not a conformant")) {
+        match line.strip_prefix(PROGRESS) {
+            Some(name) => program = name,
+            None => {
+                println!("  {program}: {line}");
+                is_quiet = false;
+            }
+        }
+    }
+    if output.status.code().is_none() {
+        println!("  {program}: {}", output.status);
+    }
+    Ok(is_quiet && output.status.success())
+}
+
+/// Says whether every program compiles.
+fn compile_all() -> Result<bool> {
     let validation = Checker::ValidationLayer.is_enabled();
     let options = DeviceOptions { selector: Some("RADV".into()), validation, ..Default::default() };
     let adapters = Adapter::all(&options)?;
@@ -38,6 +85,7 @@ fn main() -> Result<ExitCode> {
             left_out += 1;
             continue;
         }
+        eprintln!("{PROGRESS}{path}");
         match compile(&device, &case) {
             Ok(kernels) => {
                 compiled += 1;
@@ -51,7 +99,7 @@ fn main() -> Result<ExitCode> {
     }
     println!("  {compiled} programs compile, {failed} fail, {left_out} are for other devices");
     summarize(usages);
-    Ok(if failed == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    Ok(failed == 0)
 }
 
 /// Every program that is meant to build.

@@ -94,7 +94,12 @@ impl Program {
         kernel: Option<usize>,
         facts: &LaunchFacts,
     ) -> Result<Output, Log> {
-        self.run_back_end(oclc_spirv::generate, target, kernel, facts)
+        let mut output = self.run_back_end(oclc_spirv::generate, target, kernel, facts)?;
+        if self.units.iter().any(|unit| unit.options.debug_info) {
+            let text_of = |file: &str| self.warnings.sources.numbered_text(file);
+            output.words = oclc_spirv::with_source_text(&output.words, text_of);
+        }
+        Ok(output)
     }
 
     /// The text of the IR that [`generate`](Self::generate) would turn into SPIR-V.

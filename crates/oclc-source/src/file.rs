@@ -67,6 +67,13 @@ impl SourceText {
         &self.text
     }
 
+    /// The text with its continued lines apart again.
+    pub(crate) fn with_splices(&self) -> String {
+        let splices = || self.splices.iter().map(|&offset| offset as usize);
+        let parts = [0].into_iter().chain(splices()).zip(splices().chain([self.text.len()]));
+        parts.map(|(start, end)| &self.text[start..end]).collect::<Vec<_>>().join("\\\n")
+    }
+
     fn line_starts(&self) -> &[u32] {
         self.line_starts.get_or_init(|| {
             let newlines = memchr::memchr_iter(b'\n', self.text.as_bytes());

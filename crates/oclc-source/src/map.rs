@@ -180,6 +180,12 @@ impl SourceMap {
         Some(Position { file: name, line, column })
     }
 
+    /// The text whose lines the positions in a file count. With `#line` there is none.
+    pub fn numbered_text(&self, name: &str) -> Option<String> {
+        let file = self.files.iter().find(|file| *file.name == *name)?;
+        file.renumberings.is_empty().then(|| file.text.with_splices())
+    }
+
     /// The places of the `#include` lines that led to a place, innermost first.
     pub fn include_trail(&self, loc: Loc) -> impl Iterator<Item = Loc> {
         let includer = |loc: Loc| match self.file(self.file_offset(loc)?.0).origin {

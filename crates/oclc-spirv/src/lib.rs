@@ -27,9 +27,11 @@ mod pointers;
 mod refine;
 mod resume;
 mod schedule;
+mod source_text;
 mod system;
 mod workarounds;
 
+pub use source_text::with_source_text;
 pub use system::program_variables;
 
 /// What to make of a module.

@@ -3,7 +3,7 @@
 
 use oclc_ir::*;
 use oclc_opt::analysis::Guard;
-use oclc_opt::edit::replace_insts;
+use oclc_opt::edit::{operands, replace_insts};
 use spirv::BuiltIn;
 
 use crate::inputs::{Input, Inputs};
@@ -20,6 +20,40 @@ pub fn hide_uniform_addresses(func: &mut Function, inputs: &mut Inputs) {
             let zero = hidden_zero(b, inputs, Input::Subgroup(BuiltIn::SubgroupLocalInvocationId));
             let zero = b.resize(zero, Type::I64, false);
             b.inst_mut(value).args[0] = b.binary(Op::Add, address, zero);
+        }
+        None
+    });
+}
+
+/// Makes the addresses of 64-bit atomic minima and maxima seem to differ between invocations, if
+/// their results are used.
+///
+/// The RADV of Mesa 22.3 combines a sub-group's atomics on one address, and then has no instruction
+/// for working out each invocation's result.
+pub fn hide_long_extremes(func: &mut Function, inputs: &mut Inputs) {
+    let is_extreme = |op| {
+        use AtomicOp::*;
+        matches!(op, Op::Atomic(Atomic { op: SMin | SMax | UMin | UMax, .. }))
+    };
+    if !func.has_inst(is_extreme) {
+        return;
+    }
+    let mut pointers = Vec::new();
+    let mut note_uses = |used: &[Value]| {
+        let long = used.iter().filter(|&&value| func.ty(value) == Type::I64);
+        let extremes = long.filter_map(|&value| func.def(value).filter(|def| is_extreme(def.0)));
+        pointers.extend(extremes.map(|(_, args)| args[0]));
+    };
+    func.body.for_each_stmt(&mut |stmt| note_uses(operands(func, stmt)));
+    func.body.for_each_region(&mut |region| note_uses(&region.exit.args));
+    replace_insts(func, |b, value| {
+        // The driver folds an id whose dimension has one invocation.
+        for dimension in (0..3).filter(|_| pointers.contains(&value)) {
+            let index = b.inst(value).args[0];
+            let zero =
+                hidden_zero(b, inputs, Input::BuiltIn(BuiltIn::LocalInvocationId, dimension));
+            let zero = b.resize(zero, b.ty(index), false);
+            b.inst_mut(value).args[0] = b.binary(Op::Add, index, zero);
         }
         None
     });

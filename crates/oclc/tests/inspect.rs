@@ -48,16 +48,35 @@ fn a_module_shows_what_its_source_does() {
     assert!(row(&text, "Needs").starts_with("vulkan1.1"), "{text}");
 }
 
-#[test]
-fn shows_the_registers_that_radv_reports() {
-    let folder = Folder::with(&[("k.cl", KERNELS)]);
+/// What RADV makes of a source for RDNA 2. Its compiler must not complain.
+fn on_radeon(source: &str) -> String {
+    let folder = Folder::with(&[("k.cl", source)]);
     let mut command = folder.command(&words("inspect k.cl --statistics --no-probes --device radv"));
     command.envs([("RADV_FORCE_FAMILY", "navi21"), ("NODEVICE_SELECT", "1")]);
-    let output = command.env_remove("VK_ICD_FILENAMES").output().unwrap();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    let text = String::from_utf8(output.stdout).unwrap();
+    command.envs([("RADV_DEBUG", "nocache"), ("OCLC_CACHE_DIR", ".")]);
+    let output = command.env_remove("VK_ICD_FILENAMES").env_remove("OCLC_MASK").output().unwrap();
+    let messages = String::from_utf8_lossy(&output.stderr);
+    assert!(output.status.success() && !messages.contains("ERROR"), "{messages}");
+    String::from_utf8(output.stdout).unwrap()
+}
+
+#[test]
+fn shows_the_registers_that_radv_reports() {
+    let text = on_radeon(KERNELS);
     assert!(row(&text, "VGPRs").parse::<u32>().unwrap() > 0, "{text}");
     assert_eq!(row(&text, "Spilled VGPRs"), "0");
+}
+
+#[test]
+fn radv_compiles_long_extremes_on_one_address() {
+    let text = on_radeon(
+        "__attribute__((reqd_work_group_size(1, 64, 1)))
+        kernel void k(global long *most, local ulong *least, global long *x) {
+            size_t i = get_global_id(1);
+            x[i] = atom_max(most, x[i]) + atom_min(least, (ulong)x[i]);
+        }",
+    );
+    assert!(row(&text, "Needs").contains("int64-atomics"), "{text}");
 }
 
 #[test]
