@@ -59,6 +59,25 @@ pub fn hide_long_extremes(func: &mut Function, inputs: &mut Inputs) {
     });
 }
 
+/// Passes the operands of integer atomics through an integer instruction.
+///
+/// On a device address, the lavapipe of Mesa 22.3 takes the bits of a float for a float, which LLVM
+/// answers by ending the process.
+pub fn hide_float_bits(func: &mut Function, inputs: &mut Inputs) {
+    replace_insts(func, |b, value| {
+        let Inst { op: Op::Atomic(_), mut args } = b.inst(value).clone() else { return None };
+        for operand in &mut args[1..] {
+            if !b.ty(*operand).is_float() && b.as_constant(*operand).is_none() {
+                let zero = hidden_zero(b, inputs, Input::BuiltIn(BuiltIn::WorkgroupId, 2));
+                let zero = b.resize(zero, b.ty(*operand), false);
+                *operand = b.binary(Op::Xor, *operand, zero);
+            }
+        }
+        b.inst_mut(value).args = args;
+        None
+    });
+}
+
 /// Starts loops with an exit that is never taken, so that their results come from real phis.
 ///
 /// The lavapipe of Mesa 22.3 goes on computing a loop's values for lanes that have left it. Only
