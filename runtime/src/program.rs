@@ -68,6 +68,7 @@ impl Program {
         }
         let compiled = compiled.into();
         crate::profile::note_front_end(compiled.front_end_time());
+        compiled.foresee_errors(device.target())?;
         let signatures = compiled.kernels().cloned().collect();
         let program = Program::new(device, addressing, signatures, Origin::Source(compiled));
         program.specialize(crate::Specialize::from_environment()?);

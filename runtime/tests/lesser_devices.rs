@@ -227,3 +227,21 @@ fn halves_without_shorts_or_longs() {
         compare(&device, &[SHORTS[0], LONGS[0]], HALF_CHECKS);
     }
 }
+
+#[test]
+fn the_build_fails_for_what_no_launch_could_compile() {
+    let device = open("floor");
+    let failures = [
+        (
+            "void add(global long *p) {\natom_inc(p); } kernel void k(global long *p) { add(p); }",
+            "'int64-atomics'",
+        ),
+        ("\nkernel void k(global int *p) { int a[3 << 27]; a[p[0]] = 1; *p = a[p[1]]; }", "1 GiB"),
+    ];
+    for (source, limit) in failures {
+        let error = Program::from_source(&device, source).unwrap_err().to_string();
+        assert!(error.contains(limit) && error.contains("<source>:2:"), "{error}");
+    }
+    let never_called = "void add(global long *p) { atom_inc(p); } kernel void k() {}";
+    Program::from_source(&device, never_called).unwrap();
+}

@@ -102,6 +102,11 @@ impl Program {
         Ok(output)
     }
 
+    /// Quickly finds the errors that [`generate`](Self::generate) would give for some kernel.
+    pub fn foresee_errors(&self, target: &Target) -> Result<(), Log> {
+        self.run_back_end(oclc_spirv::foresee_errors, target, None, &LaunchFacts::default())
+    }
+
     /// The text of the IR that [`generate`](Self::generate) would turn into SPIR-V.
     pub fn optimized_ir(
         &self,

@@ -165,7 +165,8 @@ impl Target {
         self.features.contains(&feature)
             && match feature {
                 Feature::Int64Atomics => self.has(Feature::Int64),
-                Feature::Subgroups => self.vulkan >= VulkanVersion::V1_1,
+                // Both need SPIR-V 1.3.
+                Feature::Subgroups | Feature::BufferAddress => self.vulkan >= VulkanVersion::V1_1,
                 _ => true,
             }
     }

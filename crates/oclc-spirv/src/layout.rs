@@ -1,7 +1,7 @@
 //! Decides where a kernel's arguments go. `docs/module-interface.md` documents the rules, and
 //! users' hosts depend on them.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use oclc_interface::*;
 use oclc_ir::{Kernel, Module, Op, Space};
@@ -74,8 +74,10 @@ pub fn describe(
 
     let fits_push_constants = size_bytes <= request.target.max_push_constant_bytes;
     let binding = if fits_push_constants { None } else { bindings.next() };
-    let in_space =
-        |space| arenas.iter().map(|&i| &memory.arenas[i]).filter(move |a| a.space == space);
+    let in_space = |space| {
+        let used = arenas.iter().map(|(&index, &size)| (&memory.arenas[index], size));
+        used.filter(move |(arena, _)| arena.space == space)
+    };
     let reads_program_data = in_space(Space::Constant).next().is_some()
         || implicit_arguments.iter().any(|it| it.value == Implicit::ProgramDataAddress);
     let program_data = reads_program_data.then(|| bindings.next()).flatten();
@@ -92,9 +94,9 @@ pub fn describe(
     };
     let system_buffers = SystemBuffer::iter().filter_map(place_system_buffer).collect();
     let bytes_in = |space| {
-        let sizes = in_space(space).map(|arena| {
+        let sizes = in_space(space).map(|(arena, element_bytes)| {
             let gaps = arena.local_arguments.len().saturating_sub(1) as u32;
-            arena.fixed_bytes + gaps * arena.align_bytes
+            arena.fixed_bytes.next_multiple_of(element_bytes) + gaps * arena.align_bytes
         });
         sizes.fold(0, u32::saturating_add)
     };
@@ -115,13 +117,14 @@ pub fn describe(
     }
 }
 
-/// The implicit arguments, with their sizes, and the arenas that the code still uses.
+/// The implicit arguments and the arenas that the code still uses, with the sizes of the arguments
+/// and of the elements.
 fn find_uses(
     module: &Module,
     inputs: &Inputs,
     memory: &Memory,
-) -> (BTreeMap<Implicit, u32>, BTreeSet<usize>) {
-    let (mut implicits, mut arenas) = (BTreeMap::new(), BTreeSet::new());
+) -> (BTreeMap<Implicit, u32>, BTreeMap<usize, u32>) {
+    let (mut implicits, mut arenas) = (BTreeMap::new(), BTreeMap::new());
     for func in module.functions.values() {
         func.body.for_each_inst(|value| match func.inst(value).op {
             Op::Input(id) => {
@@ -131,7 +134,7 @@ fn find_uses(
             }
             Op::Element(array) => {
                 if let Storage::Arena(arena) = memory.storage(array) {
-                    arenas.insert(arena);
+                    arenas.insert(arena, memory.arrays[array.id as usize].element.size_bytes());
                 }
             }
             _ => {}

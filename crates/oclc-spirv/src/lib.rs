@@ -16,6 +16,7 @@ mod emit;
 mod entry;
 mod exits;
 mod facts;
+mod foresee;
 mod images;
 mod inputs;
 mod join;
@@ -31,6 +32,7 @@ mod source_text;
 mod system;
 mod workarounds;
 
+pub use foresee::foresee_errors;
 pub use source_text::with_source_text;
 pub use system::program_variables;
 

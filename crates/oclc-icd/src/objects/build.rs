@@ -161,7 +161,10 @@ fn executable(
 ) -> Outcome {
     let compiled = Arc::new(compiled.map_err(text)?);
     let program = runtime::Program::from_compiled(device, compiled.clone(), None);
-    let program = program.map_err(error_line)?;
+    let program = program.map_err(|error| match error {
+        runtime::Error::Build(diagnostics) => diagnostics + "\n",
+        other => error_line(other),
+    })?;
     let warnings = text(compiled.warnings().clone());
     Ok((Content::Executable(Executable { compiled, program, has_argument_info }), warnings))
 }

@@ -8,6 +8,7 @@ use rspirv::dr::{self, Instruction, Operand};
 use rustc_hash::FxHashMap;
 use spirv::{BuiltIn, Capability, Decoration, ExecutionMode, Op, StorageClass, Word};
 
+use super::limits::{MAX_MEMBERS, shortened};
 use crate::{Request, Unsupported};
 
 pub struct Declarations<'a> {
@@ -17,9 +18,9 @@ pub struct Declarations<'a> {
     /// The capabilities that do not follow from the features.
     pub capabilities: BTreeSet<Capability>,
     pub float_widths: BTreeSet<u32>,
-    /// Blamed for a missing feature.
+    /// Blamed for a missing feature or an exceeded limit.
     pub location: Location,
-    /// The first missing feature.
+    /// The first of those.
     pub error: Option<Unsupported>,
     last_id: Word,
     types: FxHashMap<Type, Word>,
@@ -72,6 +73,14 @@ impl<'a> Declarations<'a> {
     pub fn require(&mut self, feature: Feature) {
         if self.features.insert(feature) && !self.request.target.has(feature) {
             self.error.get_or_insert(missing_feature(feature, self.location));
+        }
+    }
+
+    /// Fails the module if it has too many of `what`.
+    pub fn limit(&mut self, count: usize, max: usize, what: &str) {
+        if count > max {
+            let message = format!("this makes {count} {what}, and the limit is {max}");
+            self.error.get_or_insert(Unsupported { location: self.location, message });
         }
     }
 
@@ -133,6 +142,7 @@ impl<'a> Declarations<'a> {
     }
 
     pub fn struct_type(&mut self, members: &[Type]) -> Word {
+        self.limit(members.len(), MAX_MEMBERS, "parameters or results of a function");
         let members: Vec<Word> = members.iter().map(|&member| self.ty(member)).collect();
         self.declare_once(Op::TypeStruct, None, ids(&members))
     }
@@ -216,7 +226,7 @@ impl<'a> Declarations<'a> {
     }
 
     pub fn name(&mut self, target: Word, name: &str) {
-        let operands = vec![Operand::IdRef(target), name.into()];
+        let operands = vec![Operand::IdRef(target), shortened(name).into()];
         self.module.debug_names.push(Instruction::new(Op::Name, None, None, operands));
     }
 
@@ -231,7 +241,7 @@ impl<'a> Declarations<'a> {
         if let Some(&id) = self.strings.get(&name) {
             return id;
         }
-        let id = self.string(&name);
+        let id = self.string(shortened(&name));
         self.strings.insert(name, id);
         id
     }

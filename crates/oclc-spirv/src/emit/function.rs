@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use spirv::{FunctionControl, LoopControl, Op, SelectionControl, Word};
 
 use super::declarations::{Declarations, ids, literal};
+use super::limits::{MAX_BRANCHES, MAX_CASES, MAX_PARAMETERS};
 use super::variables::Variables;
 
 /// The block that an exit target stands for, and the branches to it so far.
@@ -54,19 +55,7 @@ impl<'a, 'r, 'k> FunctionWriter<'a, 'r, 'k> {
             line,
         };
 
-        let mut parameters = Vec::new();
-        for &param in &func.params {
-            let (ty, id) = (writer.out.ty(func.ty(param)), writer.out.new_id());
-            writer.define(param, id);
-            parameters.push(Instruction::new(
-                Op::FunctionParameter,
-                Some(ty),
-                Some(id),
-                Vec::new(),
-            ));
-        }
-        let entry = writer.out.new_id();
-        writer.begin_block(entry);
+        let parameters = writer.enter();
         writer.region(&func.body);
 
         let FunctionWriter { out, locals, mut blocks, .. } = writer;
@@ -80,6 +69,44 @@ impl<'a, 'r, 'k> FunctionWriter<'a, 'r, 'k> {
         let instructions = vec![Instruction::new(Op::Return, None, None, Vec::new())];
         let void = out.ty(Type::Void);
         add_function(out, id, void, Vec::new(), vec![dr::Block { label, instructions }]);
+    }
+
+    /// Starts the first block, and returns the declarations of the parameters.
+    fn enter(&mut self) -> Vec<Instruction> {
+        let params = &self.func.params;
+        let bundle = self.bundle_type(params);
+        let mut declarations = Vec::new();
+        let mut declare = |out: &mut Declarations, ty| {
+            let id = out.new_id();
+            declarations.push(Instruction::new(Op::FunctionParameter, Some(ty), Some(id), vec![]));
+            id
+        };
+        let bundle = bundle.map(|ty| declare(self.out, ty));
+        for &param in params.iter().filter(|_| bundle.is_none()) {
+            let ty = self.out.ty(self.func.ty(param));
+            self.values[param] = declare(self.out, ty);
+        }
+        let entry = self.out.new_id();
+        self.begin_block(entry);
+        if let Some(bundle) = bundle {
+            self.define_members(params, bundle);
+        }
+        declarations
+    }
+
+    /// The struct in which arguments travel if there are more than a function can take.
+    fn bundle_type(&mut self, args: &[Value]) -> Option<Word> {
+        (args.len() > MAX_PARAMETERS).then(|| {
+            let types: Vec<Type> = args.iter().map(|&arg| self.func.ty(arg)).collect();
+            self.out.struct_type(&types)
+        })
+    }
+
+    fn define_members(&mut self, values: &[Value], composite: Word) {
+        for (index, &value) in (0..).zip(values) {
+            let member = self.extract(self.func.ty(value), composite, index);
+            self.define(value, member);
+        }
     }
 
     pub fn define(&mut self, value: Value, id: Word) {
@@ -161,15 +188,15 @@ impl<'a, 'r, 'k> FunctionWriter<'a, 'r, 'k> {
         self.locate(call.location);
         let types: Vec<Type> = call.results.iter().map(|&result| self.func.ty(result)).collect();
         let mut operands = ids(&self.values(&call.args));
+        if let Some(bundle) = self.bundle_type(&call.args) {
+            operands = ids(&[self.compute(Op::CompositeConstruct, bundle, operands)]);
+        }
         operands.insert(0, Operand::IdRef(self.function_ids[call.callee.as_u32() as usize]));
         let ty = result_type(self.out, &types);
         let returned = self.compute(Op::FunctionCall, ty, operands);
-        if let [result] = call.results[..] {
-            return self.define(result, returned);
-        }
-        for (index, &result) in (0..).zip(&call.results) {
-            let member = self.extract(self.func.ty(result), returned, index);
-            self.define(result, member);
+        match call.results[..] {
+            [result] => self.define(result, returned),
+            _ => self.define_members(&call.results, returned),
         }
     }
 
@@ -219,6 +246,9 @@ impl<'a, 'r, 'k> FunctionWriter<'a, 'r, 'k> {
             return Some(args.clone());
         }
         incoming.first()?;
+        if !receivers.is_empty() {
+            self.out.limit(incoming.len(), MAX_BRANCHES, "branches to one place");
+        }
         let merge = |(index, &receiver)| {
             let pairs = incoming.iter().flat_map(|(from, args)| [args[index], *from]);
             let ty = self.out.ty(self.func.ty(receiver));
@@ -264,6 +294,7 @@ impl<'a, 'r, 'k> FunctionWriter<'a, 'r, 'k> {
                 for case in cases.iter().filter(|case| case.arm != last) {
                     operands.extend([literal(ty, case.bits), Operand::IdRef(labels[case.arm])]);
                 }
+                self.out.limit(operands.len() / 2 - 1, MAX_CASES, "cases in a switch");
                 (Op::Switch, operands)
             }
             _ => (Op::Switch, ids(&[self.out.word(0), labels[last]])),

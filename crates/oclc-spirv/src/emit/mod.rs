@@ -17,16 +17,16 @@ use crate::{Output, Request, Unsupported};
 use declarations::Declarations;
 pub use declarations::missing_feature;
 use function::FunctionWriter;
+use limits::MAX_IDS;
+pub use limits::{MAX_CASES, MAX_STRING_BYTES};
 use variables::{Variables, buffer_class};
 
 mod declarations;
 mod function;
 mod instructions;
+mod limits;
 mod subgroups;
 mod variables;
-
-/// Below the 4,194,303 that every consumer must accept, with room for the reflection.
-const MAX_IDS: Word = 4_100_000;
 
 pub struct ModuleWriter<'a> {
     declarations: Declarations<'a>,
@@ -66,21 +66,15 @@ impl<'a> ModuleWriter<'a> {
         }
 
         let name = kernel.layout.signature.name.as_str();
+        out.location = kernel.module.functions[first].location;
+        out.limit(name.len(), MAX_STRING_BYTES, "bytes in a kernel's name");
         let mut operands =
             vec![ExecutionModel::GLCompute.into(), Operand::IdRef(entry), name.into()];
         operands.extend(variables.finish(out).into_iter().map(Operand::IdRef));
         out.module.entry_points.push(Instruction::new(Op::EntryPoint, None, None, operands));
         self.entry_points.push(entry);
         self.layouts.push(kernel.layout);
-        if out.id_bound() > MAX_IDS {
-            let message = format!(
-                "with this kernel the module has over {MAX_IDS} values, which is too many for SPIR-V"
-            );
-            out.error.get_or_insert(Unsupported {
-                location: kernel.module.functions[first].location,
-                message,
-            });
-        }
+        out.limit(out.id_bound() as usize, MAX_IDS as usize, "values in the module");
     }
 
     pub fn finish(mut self, program: &Module) -> Result<Output, Unsupported> {

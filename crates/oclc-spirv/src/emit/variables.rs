@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use spirv::{BuiltIn, Decoration, Op, StorageClass, Word};
 
 use super::declarations::{Declarations, ids};
+use super::limits::MAX_VARIABLES;
 use crate::memory::{Arena, Array, Storage};
 use crate::pipeline::Legal;
 
@@ -60,6 +61,7 @@ impl<'a> Variables<'a> {
                 out.decorate(variable, Decoration::Coherent, &[]);
             }
         }
+        out.limit(self.others.len(), MAX_VARIABLES, "objects in a kernel's memory");
         let mut interface: Vec<Word> = self.built_ins.iter().map(|built_in| built_in.1).collect();
         // From SPIR-V 1.4 on, the interface lists every variable, not only inputs.
         if out.request.target.vulkan >= VulkanVersion::V1_2 {

@@ -21,18 +21,19 @@ use crate::memory::Memory;
 /// The low word and the high word.
 type Pair = [Value; 2];
 
-/// Two words cannot change as one. The front end offers nothing that needs them to on such a target.
+/// Two words cannot change as one. The library combines a sub-group's longs by hand.
 pub fn check_splittable(func: &Function) -> Result<(), Unsupported> {
+    use Subgroup::{ExclusiveScan, InclusiveScan, Reduce};
+
     let mut result = Ok(());
     func.body.for_each_inst(|value| {
-        let is_indivisible = match func.inst(value).op {
-            Op::Atomic(_) => true,
-            Op::Subgroup(mut subgroup) => subgroup.combine_mut().is_some(),
-            _ => false,
+        let needed = match func.inst(value).op {
+            Op::Atomic(_) => Feature::Int64Atomics,
+            Op::Subgroup(Reduce(_) | InclusiveScan(_) | ExclusiveScan(_)) => Feature::Int64,
+            _ => return,
         };
-        if is_indivisible && func.accessed_type(value) == Type::I64 && result.is_ok() {
-            let location = func.values[value].location;
-            result = Err(missing_feature(Feature::Int64, location));
+        if func.accessed_type(value) == Type::I64 && result.is_ok() {
+            result = Err(missing_feature(needed, func.values[value].location));
         }
     });
     result

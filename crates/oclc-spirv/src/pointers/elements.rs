@@ -6,10 +6,11 @@
 //! that covers part of an element is shifted and masked.
 
 use oclc_interface::{Feature, Target};
-use oclc_ir::{self as ir, Kind, Region, Type, Unroll, Value, Values};
 use oclc_ir::{Access, Atomic, AtomicOp, Builder, Function, Op, Order, Scalar, Scope, Space};
+use oclc_ir::{Type, Value, Values};
 use smallvec::SmallVec;
 
+use super::exchange::{Field, exchange_until_done};
 use crate::memory::{Memory, Storage};
 
 /// Offsets with more terms than this are divided at run time.
@@ -20,15 +21,17 @@ const MAX_TERM_DEPTH: u32 = 12;
 pub struct AccessSummary {
     /// The widest element that suits every access, or `None` before the first.
     element: Option<Type>,
-    /// The sizes of the atomics, or-ed together.
-    atomic_sizes: u32,
+    /// The size of the widest atomic, or zero.
+    atomic_bytes: u32,
 }
 
 impl AccessSummary {
     pub fn add(&mut self, func: &Function, access: Value) {
         let (op, ty) = (func.inst(access).op, func.accessed_type(access));
         let new = natural_element(ty, alignment(op, ty));
-        self.atomic_sizes |= if matches!(op, Op::Atomic(_)) { ty.size_bytes() } else { 0 };
+        if matches!(op, Op::Atomic(_)) {
+            self.atomic_bytes = self.atomic_bytes.max(ty.size_bytes());
+        }
         self.element = Some(match self.element.unwrap_or(new) {
             old if old == new => old,
             old if old.scalar() == new.scalar() => old.scalar().into(),
@@ -37,16 +40,11 @@ impl AccessSummary {
         });
     }
 
-    pub fn mixes_atomic_widths(&self) -> bool {
-        self.atomic_sizes.count_ones() > 1
-    }
-
     /// The element type of storage that can have only one. An atomic is never split.
     fn only_element(&self) -> Type {
-        match self.atomic_sizes {
-            4 => Type::I32,
-            8 => Type::I64,
-            _ => self.element.unwrap_or(Type::I32),
+        match self.atomic_bytes {
+            0 => self.element.unwrap_or(Type::I32),
+            size_bytes => Type::int_of_size(size_bytes),
         }
     }
 }
@@ -142,45 +140,36 @@ impl Elements<'_> {
             _ if self.space == Space::Private => {
                 operation.result_lanes().iter().map(|&ty| self.b.undefined(ty)).collect()
             }
-            Op::Atomic(atomic @ Atomic { op: AtomicOp::FAdd, .. })
-                if !self.has_views() || !self.target.has(float_add_feature(ty)) =>
-            {
-                Values::from_slice(&[self.add_float(atomic, offset, operation.operands[0])])
+            Op::Atomic(atomic) => {
+                let old = self.atomic(atomic, operation, offset);
+                operation.result_lanes().iter().map(|_| old).collect()
             }
-            op => {
-                let mut args = Values::from_slice(&[self.element_at(ty, offset)]);
-                args.extend_from_slice(operation.operands);
-                let result = self.b.emit(op, operation.result, &args);
-                operation.result_lanes().iter().map(|_| result).collect()
-            }
+            other => panic!("{other:?} is no access"),
         }
     }
 
-    /// Adds with a loop of compare-and-exchange, and returns the old value.
-    fn add_float(&mut self, atomic: Atomic, offset: Value, addend: Value) -> Value {
-        let ty = self.b.ty(addend);
+    /// Returns the old value.
+    fn atomic(&mut self, atomic: Atomic, operation: &Operation, offset: Value) -> Value {
+        let ty = operation.ty(self.b);
         let bits = Type::int_of_size(ty.size_bytes());
-        let pointer = self.element_at(bits, offset);
-        let load = Atomic { op: AtomicOp::Load, order: Order::Relaxed, ..atomic };
-        let first = self.b.emit(Op::Atomic(load), bits, &[pointer]);
-
-        let (again, check, expected) =
-            (self.b.new_label(), self.b.new_label(), self.b.new_bound(bits));
-        self.b.begin_region();
-        let old = self.b.reinterpret(expected, ty);
-        let sum = self.b.binary(Op::FAdd, old, addend);
-        let desired = self.b.reinterpret(sum, bits);
-        let exchange = Op::Atomic(Atomic { op: AtomicOp::CompareExchange, ..atomic });
-        let found = self.b.emit(exchange, bits, &[pointer, expected, desired]);
-        let succeeded = self.b.binary(Op::Eq, found, expected);
-        let arms = [(ir::Target::Break(again), &[old][..]), (ir::Target::Break(check), &[])];
-        let arms = arms.map(|(target, args)| Region::exit_only(target, args)).into();
-        self.b.construct(check, Kind::If(succeeded), arms, &[]);
-        let body = self.b.end_region(ir::Target::Continue(again), &[found]);
-
-        let (params, initial) = ([expected][..].into(), [first][..].into());
-        let kind = Kind::Loop { params, initial, unroll: Unroll::Never };
-        self.b.construct(again, kind, vec![body], &[ty])[0]
+        let element = if self.has_views() { bits } else { self.accesses.only_element() };
+        let is_native = match atomic.op {
+            AtomicOp::FAdd => self.has_views() && self.target.has(float_add_feature(ty)),
+            _ => element == bits,
+        };
+        if is_native {
+            let mut args = Values::from_slice(&[self.element_at(ty, offset)]);
+            args.extend_from_slice(operation.operands);
+            return self.b.emit(operation.op, operation.result, &args);
+        }
+        let (pointer, shift) = if element == bits {
+            (self.element_at(element, offset), None)
+        } else {
+            let (pointer, shift) = self.element_around(element, offset);
+            (pointer, Some(shift))
+        };
+        let field = Field { pointer, element, shift, ty };
+        exchange_until_done(self.b, atomic, field, operation.operands)
     }
 
     fn load(&mut self, ty: Type, offset: Value, access: Access) -> Values {

@@ -9,7 +9,8 @@
 //! 3. [`rewrite`] turns each pointer into a 64-bit integer: an offset if it reaches exactly one
 //!    buffer descriptor, and otherwise its full address.
 //! 4. [`dispatch`] picks the storage of an access, at run time if there are several.
-//! 5. [`elements`] splits or joins the access to suit the storage's elements.
+//! 5. [`elements`] splits or joins the access to suit the storage's elements, and [`exchange`]
+//!    has the atomics that need a loop.
 //!
 //! Requires: optimised code, without gotos.
 //! Ensures: the only pointers are results of [`oclc_ir::Op::Element`], which only accesses use. The
@@ -24,6 +25,7 @@ use crate::{Request, Unsupported};
 
 mod dispatch;
 mod elements;
+mod exchange;
 mod plan;
 mod rewrite;
 mod roots;

@@ -85,7 +85,7 @@ impl<'a> Plan<'a> {
             message: format!("the objects of kernel '{}' take more than 1 GiB", signature.name),
         };
         plan.form_arenas(&uses).ok_or_else(too_large)?;
-        plan.summarize(module, instances, &uses)?;
+        plan.summarize(module, instances, &uses);
         plan.fill_program_data(module);
         plan.settle_buffers(module, instances);
         Ok(plan)
@@ -250,12 +250,7 @@ impl<'a> Plan<'a> {
         Some(())
     }
 
-    fn summarize(
-        &mut self,
-        module: &Module,
-        instances: &[Instance],
-        uses: &[Use],
-    ) -> Result<(), Unsupported> {
+    fn summarize(&mut self, module: &Module, instances: &[Instance], uses: &[Use]) {
         self.arena_accesses = vec![AccessSummary::default(); self.memory.arenas.len()];
         for Use { instance, inst, roots } in uses {
             let source = instances[*instance].source;
@@ -271,14 +266,8 @@ impl<'a> Plan<'a> {
                 self.arena_accesses[index].add(func, *inst);
                 let arena = &mut self.memory.arenas[index];
                 arena.is_function_local &= matches!(root, Root::Slot(owner, _) if owner == source);
-                if arena.space == Space::Local && self.arena_accesses[index].mixes_atomic_widths() {
-                    let message = "32-bit and 64-bit atomics may reach the same local object";
-                    let location = func.values[*inst].location;
-                    return Err(Unsupported { location, message: message.to_owned() });
-                }
             }
         }
-        Ok(())
     }
 
     fn fill_program_data(&mut self, module: &Module) {

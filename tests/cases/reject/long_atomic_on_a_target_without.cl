@@ -1,0 +1,5 @@
+// TARGET: -int64
+kernel void run(global long *x)
+{
+    atom_inc(x); // error here: 'int64-atomics'
+}
