@@ -98,7 +98,7 @@ fn a_failed_build_leaves_a_log_and_can_be_repeated() {
 }
 
 #[test]
-fn a_kernel_beyond_the_back_end_fails_alone_and_says_why() {
+fn a_kernel_beyond_the_back_end_fails_and_says_why() {
     static MESSAGE: Mutex<String> = Mutex::new(String::new());
     unsafe extern "C" fn on_error(message: *const c_char, _: *const c_void, _: usize, _: Handle) {
         // SAFETY: The message is a C string.
@@ -107,11 +107,18 @@ fn a_kernel_beyond_the_back_end_fails_alone_and_says_why() {
     let device = devices()[0];
     let context = create!(clCreateContext(null(), 1, &device, Some(on_error), null_mut())).unwrap();
     let session = Session { context, device, queue: null_mut() }.with_queue(0);
-    let huge = "kernel void huge(global int *a) {
-        char one[600000000], two[600000000];
-        char *chosen = *a ? one : two;
-        chosen[a[1]] = 1;
-        *a = chosen[a[2]];
+    let plainly =
+        session.source("kernel void k(global int *a) { char big[1 << 30 | 1]; *a = big[*a]; }");
+    assert_eq!(build(plainly, ""), CL_BUILD_PROGRAM_FAILURE);
+    assert!(session.log(plainly).starts_with("error: the objects of kernel 'k'"));
+
+    // Only inlining makes this one too large.
+    let huge = "void note(char **place) { char part[60000000]; *place = part; }
+    #define SIX(at) note(at); note(at + 1); note(at + 2); note(at + 3); note(at + 4); note(at + 5);
+    kernel void huge(global int *a) {
+        char *parts[18];
+        SIX(parts) SIX(parts + 6) SIX(parts + 12)
+        *a = parts[a[1]][a[2]];
     }";
     let program = session.program(&format!("{huge} {INCREMENT}"), "");
     let kernel = create!(clCreateKernel(program, c"huge".as_ptr())).unwrap();
