@@ -81,6 +81,7 @@ const INTEGER_CHECKS: &[Check] = &[
         Some(cases.iter().position(|&case| case == t.wrap(x + y)).map_or(-1, |at| 10 + at as i128))
     }),
     ("as_uint((float)x)", |_, x, _| Some((x as f32).to_bits().into())),
+    ("as_uint((float)(uint)x)", |_, x, _| Some((x as u32 as f32).to_bits().into())),
     ("(T)as_float((uint)x)", |t, x, _| truncated(t, f32::from_bits(x as u32).into())),
     ("(T)((float)x * 0.75f)", |t, x, _| truncated(t, (x as f32 * 0.75).into())),
 ];

@@ -25,7 +25,7 @@ pub fn expand_long_conversions(func: &mut Function) {
 
 fn to_float(b: &mut Builder, long: Value, ty: Type, signed: bool) -> Value {
     match ty {
-        Type::F64 => to_double(b, long, signed),
+        Type::F64 => by_halves(b, long, ty, signed),
         // A float holds every integer that is finite as a half.
         Type::F16 => {
             let float = to_float(b, long, Type::F32, signed);
@@ -42,12 +42,16 @@ fn to_float(b: &mut Builder, long: Value, ty: Type, signed: bool) -> Value {
     }
 }
 
-/// Both words convert exactly, so only their sum rounds.
-fn to_double(b: &mut Builder, long: Value, signed: bool) -> Value {
-    let (low, high) = (b.resize(long, Type::I32, false), high_word(b, long));
-    let low = b.emit(Op::UToF, Type::F64, &[low]);
-    let high = b.emit(if signed { Op::SToF } else { Op::UToF }, Type::F64, &[high]);
-    let high = scaled(b, high, WORD_SCALE);
+/// Converts an integer to a type that holds each of its halves exactly, so that only their sum rounds.
+/// Only a long can be signed.
+pub(super) fn by_halves(b: &mut Builder, integer: Value, ty: Type, signed: bool) -> Value {
+    let half_bits = u64::from(b.ty(integer).bits() / 2);
+    let low = b.binary_constant(Op::And, integer, (1 << half_bits) - 1);
+    let high = b.binary_constant(Op::LShr, integer, half_bits);
+    let [low, high] = [low, high].map(|half| b.resize(half, Type::I32, false));
+    let low = b.emit(Op::UToF, ty, &[low]);
+    let high = b.emit(if signed { Op::SToF } else { Op::UToF }, ty, &[high]);
+    let high = scaled(b, high, (1u64 << half_bits) as f64);
     b.binary(Op::FAdd, high, low)
 }
 

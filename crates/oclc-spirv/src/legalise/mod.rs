@@ -19,6 +19,7 @@ mod long_division;
 mod narrow_arithmetic;
 mod narrow_storage;
 mod pairs;
+mod word_conversions;
 mod words;
 
 pub fn supply_features(
@@ -31,6 +32,9 @@ pub fn supply_features(
     let lacks_any = |features: &[Feature]| !features.iter().all(|&feature| target.has(feature));
     if lacks_any(&[PreserveSpecials16, PreserveSpecials32, PreserveSpecials64]) {
         run(module, |func| float_tests::test_specials_by_bits(func, target));
+    }
+    if lacks_any(&[RoundToEven32]) {
+        run(module, word_conversions::expand_word_conversions);
     }
     if lacks_any(&[Int8, Int16, Float16, Storage8, Storage16]) {
         run(module, |func| narrow_storage::access_words(func, memory, target));
