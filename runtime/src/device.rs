@@ -101,9 +101,6 @@ impl Adapter {
         let inner = Arc::get_mut(&mut device.0).expect("probing keeps no handle to the device");
         inner.target.features.extend(behaviour.features);
         inner.caps_loops = behaviour.caps_loops;
-        if !behaviour.caps_loops {
-            inner.target.features.insert(oclc_interface::Feature::KeepsLoopValues);
-        }
         self.physical.instance.mask.apply_to_features(&mut inner.target.features);
         Ok(device)
     }

@@ -6,7 +6,7 @@ mod shaders;
 use std::sync::Arc;
 
 use oclc_interface::{
-    Addressing, ArgumentBlock, ArgumentLayout, Features, KernelLayout, REFLECTION_VERSION,
+    Addressing, ArgumentBlock, ArgumentLayout, Feature, Features, KernelLayout, REFLECTION_VERSION,
     Reflection, Signature, VulkanVersion,
 };
 use serde::{Deserialize, Serialize};
@@ -20,7 +20,7 @@ use crate::vulkan::{Pipeline, Specialization};
 use crate::{Command, Device, Element, NdRange, Result, args, disk_cache};
 
 /// Raised whenever the probes change.
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Behaviour {
@@ -36,8 +36,9 @@ pub(crate) fn behaviour(device: &Device) -> Result<Behaviour> {
     if let Some(behaviour) = entry.read().and_then(|json| serde_json::from_slice(&json).ok()) {
         return Ok(behaviour);
     }
-    let behaviour =
-        Behaviour { features: arithmetic::features(device)?, caps_loops: caps_loops(device)? };
+    let mut features = arithmetic::features(device)?;
+    features.extend(keeps_loop_values(device)?.then_some(Feature::KeepsLoopValues));
+    let behaviour = Behaviour { features, caps_loops: caps_loops(device)? };
     log!("probed {behaviour:?}");
     entry.write(&serde_json::to_vec(&behaviour).expect("names and flags are valid JSON"));
     Ok(behaviour)
@@ -48,8 +49,25 @@ fn caps_loops(device: &Device) -> Result<bool> {
     Ok(run(device, shaders::long_loop(), &[TRIPS])? != [TRIPS])
 }
 
+fn keeps_loop_values(device: &Device) -> Result<bool> {
+    const NUMBERS: [u32; 8] = [1, 3, 5, 2, 7, 4, 9, 6];
+    const FIRST_EVEN: [u32; 8] = [2, 2, 2, 2, 4, 4, 6, 6];
+    let (records, items) = (NUMBERS.map(|number| [number, 0]), NUMBERS.len() as u32);
+    let results = run_in_groups(device, shaders::search(items), items, &records)?;
+    Ok(results.iter().map(|[_, found]| found).eq(&FIRST_EVEN))
+}
+
 /// Runs a shader with one invocation for each record, and returns the records afterwards.
 fn run<T: Element>(device: &Device, words: Vec<u32>, records: &[T]) -> Result<Vec<T>> {
+    run_in_groups(device, words, 1, records)
+}
+
+fn run_in_groups<T: Element>(
+    device: &Device,
+    words: Vec<u32>,
+    group_items: u32,
+    records: &[T],
+) -> Result<Vec<T>> {
     let layout = KernelLayout {
         signature: Signature { name: shaders::ENTRY_POINT.into(), ..Signature::default() },
         arguments: vec![ArgumentLayout::Buffer { binding: Some(0), read: true, written: true }],
@@ -74,11 +92,13 @@ fn run<T: Element>(device: &Device, words: Vec<u32>, records: &[T]) -> Result<Ve
         kernels: vec![layout],
     };
     let module = Module { words: words.into(), reflection, fault_binding: None };
-    let specialization = Specialization { local_size: [1; 3], local_bytes: Default::default() };
+    let specialization =
+        Specialization { local_size: [group_items, 1, 1], local_bytes: Default::default() };
     let pipeline = Pipeline::new(Arc::new(module.shader(0, device)?), &specialization)?;
 
     let buffer = device.buffer_from(records)?;
-    let grid = Grid::new(NdRange::from(records.len()).local([1]), None, device.info())?;
+    let grid =
+        Grid::new(NdRange::from(records.len()).local([group_items as usize]), None, device.info())?;
     let launch = Launch::new(Arc::new(pipeline), grid, &args![&buffer])?;
     let queue = device.queue();
     let launched = queue.enqueue(Command(Operation::Launch(launch)), &[])?;

@@ -6,7 +6,7 @@ use rspirv::binary::Assemble;
 use rspirv::dr::{self, Builder, Operand};
 use rspirv::spirv::{
     AddressingModel, BuiltIn, Capability, Decoration, ExecutionMode, ExecutionModel,
-    FunctionControl, GlslStd450Op, MemoryModel, StorageClass, Word,
+    FunctionControl, GlslStd450Op, LoopControl, MemoryModel, StorageClass, Word,
 };
 
 use crate::snippets::{StorageArray, count_trips};
@@ -21,10 +21,40 @@ pub(super) fn long_loop() -> Vec<u32> {
     let mut b = start();
     let uint = b.type_int(32, 0);
     let words = StorageArray::declare(&mut b, 0, uint, 4);
-    finish(b, |b, block, id| {
+    finish(b, 1, |b, block, id| {
         let wanted = words.load(b, id)?;
         let trips = count_trips(b, block, wanted)?;
         words.store(b, id, trips)
+    })
+}
+
+/// In records of two words, sets the second to the first even first word from that record on.
+/// The invocations of a group so leave one loop in different iterations.
+pub(super) fn search(group_items: u32) -> Vec<u32> {
+    let mut b = start();
+    let (boolean, uint) = (b.type_bool(), b.type_int(32, 0));
+    let words = StorageArray::declare(&mut b, 0, uint, 4);
+    finish(b, group_items, |b, block, id| {
+        let [one, two] = [1, 2].map(|number| b.constant_bit32(uint, number));
+        let (header, latch, exit, next) = (b.id(), b.id(), b.id(), b.id());
+        let own = b.i_mul(uint, None, id, two)?;
+        b.branch(header)?;
+
+        b.begin_block(Some(header))?;
+        let index = b.phi(uint, None, [(own, block), (next, latch)])?;
+        b.loop_merge(exit, latch, LoopControl::NONE, [])?;
+        b.branch(latch)?;
+
+        b.begin_block(Some(latch))?;
+        let found = words.load(b, index)?;
+        b.i_add(uint, Some(next), index, two)?;
+        let low_bit = b.bitwise_and(uint, None, found, one)?;
+        let is_odd = b.i_equal(boolean, None, low_bit, one)?;
+        b.branch_conditional(is_odd, header, exit, [])?;
+
+        b.begin_block(Some(exit))?;
+        let result = b.i_add(uint, None, own, one)?;
+        words.store(b, result, found)
     })
 }
 
@@ -116,7 +146,7 @@ fn map_records<const N: usize>(
 ) -> Vec<u32> {
     let (uint, float) = (b.type_int(32, 0), b.type_float(bits, None));
     let floats = StorageArray::declare(&mut b, 0, float, bits / 8);
-    finish(b, |b, _, id| {
+    finish(b, 1, |b, _, id| {
         let length = b.constant_bit32(uint, N as u32);
         let first = b.i_mul(uint, None, id, length)?;
         let (mut indices, mut operands) = ([0; N], [0; N]);
@@ -145,6 +175,7 @@ fn start() -> Builder {
 /// Adds the entry point. `body` gets its first block and the invocation's index.
 fn finish(
     mut b: Builder,
+    group_items: u32,
     body: impl FnOnce(&mut Builder, Word, Word) -> Result<(), dr::Error>,
 ) -> Vec<u32> {
     let (void, uint) = (b.type_void(), b.type_int(32, 0));
@@ -165,6 +196,6 @@ fn finish(
     };
     add_function().expect("the blocks are well formed");
     b.entry_point(ExecutionModel::GLCompute, FUNCTION, ENTRY_POINT, [global_id]);
-    b.execution_mode(FUNCTION, ExecutionMode::LocalSize, [1, 1, 1]);
+    b.execution_mode(FUNCTION, ExecutionMode::LocalSize, [group_items, 1, 1]);
     b.module().assemble()
 }
