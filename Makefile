@@ -14,8 +14,8 @@ PYOPENCL = pyopencl-2026.1.5
 # Left to the shell, because make expands a recipe before that has installed anything.
 CLANG ?= $$(command -v clang-15 || echo clang)
 
-.PHONY: build install uninstall deb run test test-hosts lint piglit conformance apps
 .PHONY: fuzz radeon stress bench bench-kernels bench-runtime bench-math bench-programs vendors portable
+.PHONY: build install uninstall deb run test test-hosts lint piglit floor swiftshader conformance apps
 
 build:
 	$(INSTALL) build
@@ -74,6 +74,19 @@ lint:
 piglit:
 	$(INSTALL) build test
 	cargo test --release -p oclc-tests --test piglit -- --suite generated_tests/cl --quiet $(ARGS)
+
+# All cases and all of piglit's programs, on lavapipe masked to Vulkan 1.0 and on SwiftShader.
+floor: export OCLC_DEVICE = llvmpipe
+floor: export OCLC_MASK = floor
+floor: TOOLS = build test
+swiftshader: export OCLC_DEVICE = swiftshader
+swiftshader: export VK_ICD_FILENAMES = /usr/lib/chromium/vk_swiftshader_icd.json
+swiftshader: TOOLS = build test swiftshader
+floor swiftshader:
+	$(INSTALL) $(TOOLS)
+	cargo test --release -p oclc-tests --test cases -- --skip ::floor --quiet
+	cargo test --release -p oclc-tests --test piglit -- ::descriptors-opt --quiet \
+	    --suite tests/cl/program --suite generated_tests/cl
 
 fuzz: export GALLIVM_PERF ?= nopt
 fuzz: export MESA_SHADER_CACHE_DISABLE = true

@@ -13,6 +13,7 @@
 #   deb     the tools that make a Debian package
 #   clang   the compiler that `make bench` and random programs compare with
 #   opencl  the OpenCL loader, and PoCL if there is no platform
+#   swiftshader  a CPU driver with no integers but 32-bit ones (Debian only)
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -77,6 +78,9 @@ find_missing() {
         ;;
     pocl)
         has_file /etc/OpenCL/vendors/pocl.icd || missing+=(pocl-opencl-icd)
+        ;;
+    swiftshader)
+        has_file /usr/lib/chromium/vk_swiftshader_icd.json || missing+=(chromium-common)
         ;;
     deb)
         has_command dpkg-shlibdeps || missing+=(dpkg-dev)

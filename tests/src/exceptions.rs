@@ -13,6 +13,8 @@ const LIST: &str = include_str!("../piglit-exceptions.txt");
 pub struct Exceptions {
     /// Why the program cannot pass.
     pub known_failure: Option<&'static str>,
+    /// An extension that the program uses without saying so.
+    pub extension: Option<&'static str>,
     corrections: Vec<Correction>,
 }
 
@@ -30,6 +32,7 @@ impl Exceptions {
             match line.split(" | ").collect::<Vec<_>>()[..] {
                 [file, ..] if !program.ends_with(file) => {}
                 [_, cause] => exceptions.known_failure = Some(cause),
+                [_, extension, _cause] => exceptions.extension = Some(extension),
                 [_, test, listed, right, _cause] => {
                     exceptions.corrections.push(Correction { test, listed, right });
                 }

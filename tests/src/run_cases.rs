@@ -84,7 +84,6 @@ pub fn run(case: &Case, variant: Variant, exceptions: &Exceptions) -> Result<Com
 
 /// Why a case does not apply to a device, if it does not.
 pub fn unmet_requirement(needs: &Requirements, target: &Target, device: &str) -> Option<String> {
-    let lacks = |name: &&String| oclc_compiler::extensions(target).all(|known| known != *name);
     if let Some(version) = needs.min_version.filter(|&it| it > NEWEST_VERSION) {
         Some(format!("needs OpenCL C {}.{}", version / 10, version % 10))
     } else if let Some(version) = needs.max_version.filter(|&it| it < DEFAULT_VERSION) {
@@ -94,8 +93,12 @@ pub fn unmet_requirement(needs: &Requirements, target: &Target, device: &str) ->
     } else if let Some(name) = needs.device.as_ref().filter(|it| !it.is_match(device)) {
         Some(format!("is for the device {name}"))
     } else {
-        needs.extensions.iter().find(lacks).map(|name| format!("needs {name}"))
+        needs.extensions.iter().find(|name| lacks(target, name)).map(|name| format!("needs {name}"))
     }
+}
+
+fn lacks(target: &Target, extension: &str) -> bool {
+    oclc_compiler::extensions(target).all(|known| known != extension)
 }
 
 fn run_on(
@@ -108,6 +111,9 @@ fn run_on(
         unmet_requirement(&case.requirements, device.target(), &device.info().name)
     {
         return Ok(Completion::ignored_with(reason));
+    }
+    if let Some(name) = exceptions.extension.filter(|name| lacks(device.target(), name)) {
+        return Ok(Completion::ignored_with(format!("needs {name}")));
     }
     if matches!(variant, Variant::Source { addressing: Addressing::Addresses, .. })
         && !device.target().has(Feature::BufferAddress)
