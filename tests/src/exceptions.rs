@@ -15,6 +15,8 @@ pub struct Exceptions {
     pub known_failure: Option<&'static str>,
     /// An extension that the program uses without saying so.
     pub extension: Option<&'static str>,
+    /// How the names of the tests start whose work-items race within a group.
+    racing_tests: Option<&'static str>,
     corrections: Vec<Correction>,
 }
 
@@ -32,7 +34,11 @@ impl Exceptions {
             match line.split(" | ").collect::<Vec<_>>()[..] {
                 [file, ..] if !program.ends_with(file) => {}
                 [_, cause] => exceptions.known_failure = Some(cause),
-                [_, extension, _cause] => exceptions.extension = Some(extension),
+                [_, rule, _cause] => match rule.split_once(' ') {
+                    Some(("needs", extension)) => exceptions.extension = Some(extension),
+                    Some(("alone", test)) => exceptions.racing_tests = Some(test),
+                    _ => bail!("malformed exception: {line}"),
+                },
                 [_, test, listed, right, _cause] => {
                     exceptions.corrections.push(Correction { test, listed, right });
                 }
@@ -43,6 +49,9 @@ impl Exceptions {
     }
 
     pub fn correct(&self, launch: &mut Launch) -> Result<()> {
+        if self.racing_tests.is_some_and(|test| launch.name.starts_with(test)) {
+            launch.local_size = Some(vec![1; launch.global_size.len()]);
+        }
         for correction in self.corrections.iter().filter(|it| launch.name.starts_with(it.test)) {
             // The function's result is the first output, and others may have another type.
             if let Some(output) = launch.outputs.first_mut() {
