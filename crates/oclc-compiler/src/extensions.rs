@@ -41,8 +41,7 @@ const EXTENSIONS: Table = &[
 ];
 
 /// The embedded profile lists what the full one takes for granted.
-const EMBEDDED_EXTENSIONS: Table =
-    &[("cles_khr_2d_image_array_writes", &[]), ("cles_khr_int64", &[])];
+const EMBEDDED_EXTENSIONS: Table = &[("cles_khr_int64", &[])];
 
 /// Vulkan has no sequentially consistent order, and no scope beyond the device.
 const LANGUAGE_FEATURES: Table = &[

@@ -81,8 +81,8 @@ fn lock(state: &Mutex<State>) -> MutexGuard<'_, State> {
 pub struct Layer(&'static Mutex<State>);
 
 impl Layer {
-    /// Puts the layer into all instances to come. It lies beside the test's program, and its
-    /// manifest is written to `folder`.
+    /// Puts the layer, and the validation layer below it, into all instances to come. It lies beside
+    /// the test's program, and its manifest is written to `folder`.
     ///
     /// # Safety
     ///
@@ -102,13 +102,15 @@ impl Layer {
                 "functions": { "vkNegotiateLoaderLayerInterfaceVersion": "oclc_faults_negotiate" },
             },
         });
+        // An instance that asks for validation then has the same chain as one that does not.
+        let layers = std::env::join_paths([NAME, "VK_LAYER_KHRONOS_validation"])?;
         std::fs::create_dir_all(folder)?;
         std::fs::write(folder.join("faults.json"), manifest.to_string())?;
         // SAFETY: The caller allows the changes. The library is this crate from the same build, so
         // its state has our layout, and it is never closed.
         unsafe {
             std::env::set_var("VK_ADD_LAYER_PATH", folder);
-            std::env::set_var("VK_INSTANCE_LAYERS", NAME);
+            std::env::set_var("VK_INSTANCE_LAYERS", layers);
             let library = Box::leak(Box::new(Library::new(path)?));
             Ok(Layer(&**library.get::<*const Mutex<State>>(b"OCLC_FAULTS_STATE")?))
         }

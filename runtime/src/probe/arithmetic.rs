@@ -8,7 +8,9 @@ use crate::{Device, Result};
 
 pub(super) fn features(device: &Device) -> Result<Features> {
     // This decides the modes under which the other probes and the kernels run.
-    let even_by_default = (Feature::EvenByDefault32, rounds_to_even(device)?);
+    let needs_mode =
+        device.gpu().has_one_rounding_mode && device.target().has(Feature::RoundToEven32);
+    let even_by_default = (Feature::EvenByDefault32, !needs_mode && rounds_to_even(device)?);
     let mut target = device.target().clone();
     target.features.extend(even_by_default.1.then_some(even_by_default.0));
 

@@ -29,6 +29,7 @@ pub(crate) struct Gpu {
     pub push_descriptor: khr::push_descriptor::Device,
     /// Zero if `push_descriptor` must not be called.
     pub max_push_descriptors: u32,
+    pub has_one_rounding_mode: bool,
     pub(super) pins_subgroup_size: bool,
     pub(super) has_statistics: bool,
     pub(super) unified_memory_types: u32,
@@ -60,6 +61,7 @@ impl Gpu {
             timestamp_bits: physical.timestamp_bits,
             push_descriptor: khr::push_descriptor::Device::new(instance, &raw),
             max_push_descriptors: physical.max_push_descriptors,
+            has_one_rounding_mode: physical.has_one_rounding_mode,
             pins_subgroup_size: physical.pins_subgroup_size,
             has_statistics: physical.extensions.can_use(STATISTICS),
             unified_memory_types: physical.unified_memory_types,

@@ -33,6 +33,8 @@ pub(crate) struct PhysicalDevice {
     pub max_push_descriptors: u32,
     /// A pipeline can demand [`DeviceInfo::subgroup_size`]. Otherwise that is the only size.
     pub pins_subgroup_size: bool,
+    /// A kernel that asks for a rounding mode must ask for it with all its types.
+    pub has_one_rounding_mode: bool,
     /// A mask of the memory types that are device-local and as good as any for the host.
     pub unified_memory_types: u32,
 }
@@ -154,6 +156,8 @@ impl PhysicalDevice {
             timestamp_bits,
             max_push_descriptors,
             pins_subgroup_size,
+            has_one_rounding_mode: more.float_controls.rounding_mode_independence
+                == vk::ShaderFloatControlsIndependence::NONE,
             unified_memory_types,
         })
     }
