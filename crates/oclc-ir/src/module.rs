@@ -1,9 +1,9 @@
 //! A whole program.
 
-use cranelift_entity::{EntitySet, PrimaryMap};
+use cranelift_entity::{EntitySet, PrimaryMap, SecondaryMap};
 use oclc_interface::{PrintfFormat, Signature};
 
-use crate::{FuncId, Function, Global, Space};
+use crate::{FuncId, Function, Global, Inline, Space};
 
 #[derive(Clone, Debug, Default, Hash)]
 pub struct Module {
@@ -45,6 +45,20 @@ pub struct Relocation {
 }
 
 impl Module {
+    /// The statements that `root` would have with the program's own functions inlined.
+    pub fn inlined_size(&self, root: FuncId) -> u32 {
+        let mut sizes = SecondaryMap::<FuncId, u32>::new();
+        for id in self.callees_first(root) {
+            let func = &self.functions[id];
+            if func.inline != Inline::Builtin {
+                let mut size = func.body.size() as u32;
+                func.body.for_each_call(|call| size = size.saturating_add(sizes[call.callee]));
+                sizes[id] = size;
+            }
+        }
+        sizes[root]
+    }
+
     /// `root` and the functions that it reaches, each after all the functions that it calls.
     pub fn callees_first(&self, root: FuncId) -> Vec<FuncId> {
         enum Step {

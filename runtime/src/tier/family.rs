@@ -9,16 +9,16 @@ use super::guard::Guard;
 use super::history::History;
 use super::meter::Meter;
 use super::plan::{Plan, Subject, Variant};
+use super::price::Price;
 use super::{Choice, Request};
-use crate::Result;
 use crate::log::log;
 use crate::variant::Store;
+use crate::{Kernel, Result};
 
 const MAX_CONTESTS: usize = 16;
 /// After so many launches without it, a contest may give its place to a new one.
 const STALE_LAUNCHES: u64 = 4096;
 
-#[derive(Default)]
 pub(super) struct Family {
     general: Option<Variant>,
     /// Those with the most facts come first.
@@ -28,9 +28,16 @@ pub(super) struct Family {
 }
 
 impl Family {
-    /// Whether a launch would have to wait for the compiler.
-    pub fn lacks_variant_for(&self, launch: &Guard) -> bool {
-        self.general.is_none() && self.contest_for(launch).is_none()
+    pub fn new(kernel: &Kernel) -> Family {
+        let meter = Meter::new(Price::of(kernel));
+        Family { general: None, contests: Vec::new(), history: History::default(), meter }
+    }
+
+    /// Whether a launch would have to wait for the compiler, and could as well wait for a guess.
+    pub fn wants_guess_for(&self, launch: &Guard) -> bool {
+        self.general.is_none()
+            && self.contest_for(launch).is_none()
+            && self.meter.price.allows_guesses()
     }
 
     fn contest_for(&self, launch: &Guard) -> Option<usize> {

@@ -15,6 +15,7 @@ mod history;
 mod meter;
 mod plan;
 mod policy;
+mod price;
 
 use std::collections::hash_map::Entry;
 use std::sync::Arc;
@@ -92,7 +93,7 @@ impl Tiers {
     ) -> Result<Choice> {
         let family = match self.families.get_mut(request.key) {
             Some(family) => family,
-            None => self.families.entry(request.key.clone()).or_default(),
+            None => self.families.entry(request.key.clone()).or_insert(Family::new(request.kernel)),
         };
         let least_items = match request.kernel.device().info().kind {
             DeviceKind::Cpu => LEAST_CPU_GUESS_ITEMS,
@@ -100,7 +101,7 @@ impl Tiers {
         };
         if self.guesses < MAX_GUESSES
             && items >= least_items
-            && family.lacks_variant_for(&request.facts)
+            && family.wants_guess_for(&request.facts)
         {
             self.guesses += 1;
             family.guess(request);
