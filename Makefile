@@ -16,6 +16,7 @@ CLANG ?= $$(command -v clang-15 || echo clang)
 
 .PHONY: fuzz radeon stress bench bench-kernels bench-runtime bench-math bench-programs vendors portable
 .PHONY: build install uninstall deb run test test-hosts lint piglit floor swiftshader conformance apps
+.PHONY: bench-check
 
 build:
 	$(INSTALL) build
@@ -143,6 +144,16 @@ bench-programs: build vendors
 	$(CC) -O2 -Wall -Wextra -shared -fPIC tests/peers/kernel_time.c -o target/kernel_time.so -lOpenCL
 	$(VENV)/bin/python -m tests.peers "$(BASELINE)" target/vendors/oclc.icd \
 	    $(if $(POLYBENCH),--polybench "$(POLYBENCH)") $(ARGS)
+
+# The second level of checks beside Oclgrind's, on the workloads that use local memory.
+bench-check: export OCLC_CHECK = 2
+bench-check: export OCLGRIND_DATA_RACES = 1
+bench-check:
+	$(INSTALL) oclgrind
+	mkdir -p target/oclgrind
+	echo /usr/lib/oclgrind/liboclgrind-rt-icd.so > target/oclgrind/oclgrind.icd
+	$(MAKE) bench-kernels VENDORS=target/oclgrind ARGS='--scale 0.0001 --timeout 300 \
+	    --warm-up-ms 0 --warm-up-iterations 0 --batches 1 $(or $(ARGS),tuned)'
 
 # Gathers in target/portable the programs that a machine with a GPU but no Rust needs.
 portable:

@@ -14,6 +14,7 @@
 #   clang   the compiler that `make bench` and random programs compare with
 #   opencl  the OpenCL loader, and PoCL if there is no platform
 #   swiftshader  a CPU driver with no integers but 32-bit ones (Debian only)
+#   oclgrind  the checker that `make bench-check` compares with
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -87,6 +88,9 @@ find_missing() {
         ;;
     clang)
         has_command clang-15 || has_command clang || missing+=("clang-15 clang")
+        ;;
+    oclgrind)
+        has_command oclgrind || missing+=(oclgrind)
         ;;
     opencl)
         has_library libOpenCL.so.1 || missing+=(ocl-icd-libopencl1)

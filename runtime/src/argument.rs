@@ -75,6 +75,7 @@ pub struct Arg {
     pub(crate) payload: Payload,
     /// Absent for raw bytes and raw buffers, which fit any type.
     host_type: Option<HostType>,
+    is_read_only: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -94,14 +95,18 @@ macro_rules! args {
 }
 
 impl Arg {
+    fn new(payload: Payload) -> Arg {
+        Arg { payload, host_type: None, is_read_only: false }
+    }
+
     /// The bytes of a by-value argument of any type.
     pub fn bytes(bytes: &[u8]) -> Arg {
-        Arg { payload: Payload::Value(SmallVec::from_slice(bytes)), host_type: None }
+        Arg::new(Payload::Value(SmallVec::from_slice(bytes)))
     }
 
     /// A null `global` or `constant` pointer.
     pub fn null() -> Arg {
-        Arg { payload: Payload::Buffer(None), host_type: None }
+        Arg::new(Payload::Buffer(None))
     }
 
     /// Room for `len` elements, for a `local` pointer.
@@ -111,7 +116,21 @@ impl Arg {
 
     /// Room for a number of bytes, for a `local` pointer.
     pub fn local_bytes(size_bytes: u64) -> Arg {
-        Arg { payload: Payload::Local { size_bytes }, host_type: None }
+        Arg::new(Payload::Local { size_bytes })
+    }
+
+    /// Makes a write to this buffer a fault, in a checked launch.
+    pub fn read_only(self) -> Arg {
+        Arg { is_read_only: true, ..self }
+    }
+
+    pub(crate) fn is_read_only(&self) -> bool {
+        self.is_read_only
+    }
+
+    /// The size of a buffer that is not null, or of local memory.
+    pub(crate) fn size_bytes(&self) -> Option<u64> {
+        self.as_buffer().map(RawBuffer::size_bytes).or(self.as_local_bytes())
     }
 
     /// The buffer, or that of an image, unless this is another kind of argument or null.
@@ -211,18 +230,18 @@ impl<T: Element> From<&Buffer<T>> for Arg {
 
 impl From<&RawBuffer> for Arg {
     fn from(buffer: &RawBuffer) -> Arg {
-        Arg { payload: Payload::Buffer(Some(buffer.clone())), host_type: None }
+        Arg::new(Payload::Buffer(Some(buffer.clone())))
     }
 }
 
 impl From<&Image> for Arg {
     fn from(image: &Image) -> Arg {
-        Arg { payload: Payload::Image(image.clone()), host_type: None }
+        Arg::new(Payload::Image(image.clone()))
     }
 }
 
 impl From<Sampler> for Arg {
     fn from(sampler: Sampler) -> Arg {
-        Arg { payload: Payload::Sampler(sampler), host_type: None }
+        Arg::new(Payload::Sampler(sampler))
     }
 }

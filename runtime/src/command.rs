@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
+use crate::check::Voucher;
 use crate::launch::Launch;
 use crate::mapping::Shadow;
 use crate::vulkan::{Gpu, Memory};
@@ -85,20 +86,35 @@ pub(crate) struct Fill {
 const MAX_PATTERN_BYTES: usize = 128;
 
 impl Command {
-    /// Runs `kernel` over `range`. The first launch of its kind compiles the kernel.
-    ///
-    /// # Safety
-    ///
-    /// Nothing checks the kernel's accesses, so with these arguments it must stay within its
-    /// buffers and arrays. A module from [`Program::from_spirv`](crate::Program::from_spirv)
-    /// must be valid SPIR-V that matches its reflection.
-    pub unsafe fn launch(
+    /// Runs `kernel`, which must come from source, over `range`, with checks. A faulty access is
+    /// not performed, and the event fails with [`Error::Fault`]. The first launch of its kind
+    /// compiles the kernel.
+    pub fn launch(
         kernel: &Kernel,
         range: impl Into<NdRange>,
         arguments: &[Arg],
     ) -> Result<Command> {
-        let launch = kernel.prepare(range.into(), arguments)?;
-        Ok(Command(launch.map_or(Operation::Marker(MarkerKind::EmptyLaunch), Operation::Launch)))
+        kernel.prepare(range.into(), arguments, Voucher::Checks).map(Command::of_launch)
+    }
+
+    /// The same without checks, unless `OCLC_CHECK` or [`Program::check`](crate::Program::check)
+    /// asks for them.
+    ///
+    /// # Safety
+    ///
+    /// With these arguments the kernel must stay within its buffers and arrays, and whole groups
+    /// must reach each barrier. A module from [`Program::from_spirv`](crate::Program::from_spirv)
+    /// must be valid SPIR-V that matches its reflection.
+    pub unsafe fn launch_unchecked(
+        kernel: &Kernel,
+        range: impl Into<NdRange>,
+        arguments: &[Arg],
+    ) -> Result<Command> {
+        kernel.prepare(range.into(), arguments, Voucher::Caller).map(Command::of_launch)
+    }
+
+    fn of_launch(launch: Option<Launch>) -> Command {
+        Command(launch.map_or(Operation::Marker(MarkerKind::EmptyLaunch), Operation::Launch))
     }
 
     /// Copies from a buffer to host memory.

@@ -79,6 +79,11 @@ pub enum Error {
          `oclc --resumable`, or use a newer Mesa or another device"
     )]
     LoopCap(String),
+    /// The text is the report of a checked launch.
+    #[error("{0}")]
+    Fault(String),
+    #[error("a `.spv` module has no checks, so it needs `launch_unchecked`, which is unsafe")]
+    UncheckedModule,
     #[error("an event that the command waited for failed: {0}")]
     Dependency(Box<Error>),
     /// Given to [`UserEvent::fail`](crate::UserEvent::fail).

@@ -74,6 +74,17 @@ impl Grid {
         })
     }
 
+    /// Keeps each dispatch to at most so many groups, which are whole rows and layers of the range
+    /// or else part of one.
+    pub fn limit_dispatches(&mut self, mut groups: u32) {
+        for d in 0..3 {
+            let needed = self.total_groups(d).max(1);
+            let most = needed.min(groups.min(self.max_dispatch_groups[d]).into()) as u32;
+            self.max_dispatch_groups[d] = most;
+            groups = if u64::from(most) == needed { groups / most } else { 1 };
+        }
+    }
+
     pub fn is_uniform(&self) -> bool {
         self.remainders == [0; 3]
     }

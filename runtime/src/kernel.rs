@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use oclc_interface::{Addressing, Feature, KernelLayout, Signature};
+use oclc_interface::{Addressing, CheckLevel, CheckRequest, Feature, KernelLayout, Signature};
 
+use crate::check::{Inspector, Voucher, fit_to_shadow};
 use crate::grid::Grid;
 use crate::launch::Launch;
 use crate::program::Origin;
@@ -15,15 +16,19 @@ use crate::{Arg, Device, Error, NdRange, Program, Result};
 pub struct Kernel {
     program: Program,
     index: usize,
+    /// Set only in the copy that prepares a checked launch.
+    check_level: Option<CheckLevel>,
 }
 
 /// The argument block, the program data, the two system buffers and the fault report may each take
 /// a descriptor.
 const RESERVED_DESCRIPTORS: usize = 5;
+/// So may the buffer of faults and the shadow.
+const CHECK_DESCRIPTORS: usize = 2;
 
 impl Kernel {
     pub(crate) fn new(program: Program, index: usize) -> Kernel {
-        Kernel { program, index }
+        Kernel { program, index, check_level: None }
     }
 
     pub fn program(&self) -> &Program {
@@ -88,7 +93,39 @@ impl Kernel {
     }
 
     /// Checks a launch, and compiles what it needs. An empty range has nothing to launch.
-    pub(crate) fn prepare(&self, range: NdRange, arguments: &[Arg]) -> Result<Option<Launch>> {
+    pub(crate) fn prepare(
+        &self,
+        range: NdRange,
+        arguments: &[Arg],
+        voucher: Voucher,
+    ) -> Result<Option<Launch>> {
+        let Some(level) = self.program.check_level(voucher)? else {
+            return self.make_launch(range, arguments);
+        };
+        let checked = Kernel { check_level: Some(level), ..self.clone() };
+        let mut launch = checked.make_launch(range, arguments)?;
+        launch.iter_mut().for_each(|launch| Inspector::attach(launch, self, arguments, voucher));
+        Ok(launch)
+    }
+
+    /// The checks that the launch in hand needs.
+    pub(crate) fn checks(&self, arguments: &[Arg]) -> Option<CheckRequest> {
+        let level = self.check_level?;
+        let read_only = (0..).zip(arguments).filter(|(_, argument)| argument.is_read_only());
+        Some(CheckRequest { level, read_only: read_only.map(|(index, _)| index).collect() })
+    }
+
+    /// What a variant may be compiled to know of an argument of the launch in hand.
+    #[cfg(feature = "compiler")]
+    pub(crate) fn fact(&self, index: u32, argument: &Arg) -> Option<u64> {
+        let parameter = &self.signature().parameters[index as usize];
+        if self.check_level.is_some() && parameter.kind.is_pointer() {
+            return Some(argument.size_bytes().unwrap_or(0));
+        }
+        crate::is_integer(parameter).then(|| argument.fact())?
+    }
+
+    fn make_launch(&self, range: NdRange, arguments: &[Arg]) -> Result<Option<Launch>> {
         let signature = self.signature();
         if arguments.len() != signature.parameters.len() {
             return Err(self.count_error(arguments.len()));
@@ -96,9 +133,12 @@ impl Kernel {
         for (index, argument) in arguments.iter().enumerate() {
             self.check_argument(index, argument)?;
         }
-        let grid = self.grid(range)?;
+        let mut grid = self.grid(range)?;
 
         let mut variants = self.program.0.variants[self.index].lock();
+        if self.check_level == Some(CheckLevel::Races) {
+            fit_to_shadow(&mut grid, &mut variants.store, self, arguments)?;
+        }
         let mut parts = grid.parts().map(|part| variants.launch(self, part, arguments));
         let Some(mut launch) = parts.next().transpose()? else { return Ok(None) };
         launch.other_parts = parts.collect::<Result<_>>()?;
@@ -129,7 +169,8 @@ impl Kernel {
     pub(crate) fn preferred_addressing(&self) -> Addressing {
         let buffers = self.signature().parameters.iter().filter(|p| p.kind.is_buffer()).count();
         let limit = self.device().info().limits.max_descriptors as usize;
-        if buffers + RESERVED_DESCRIPTORS > limit && self.can_switch_to_addresses() {
+        let reserved = RESERVED_DESCRIPTORS + self.check_level.map_or(0, |_| CHECK_DESCRIPTORS);
+        if buffers + reserved > limit && self.can_switch_to_addresses() {
             return Addressing::Addresses;
         }
         self.program.0.addressing

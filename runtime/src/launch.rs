@@ -9,6 +9,7 @@ use oclc_interface::{Addressing, ArgumentLayout, Implicit, ImplicitArgument, Sys
 use smallvec::{SmallVec, smallvec};
 
 use crate::argument::Payload;
+use crate::check::Inspector;
 use crate::command::Operation;
 use crate::grid::Grid;
 use crate::schedule::{Timer, exit};
@@ -29,6 +30,8 @@ pub(crate) struct Launch {
     pub other_parts: Vec<Launch>,
     /// Gets the time that the launch takes on the device.
     pub timer: Option<Arc<Timer>>,
+    /// Gets the faults of a checked launch.
+    pub inspector: Option<Arc<Inspector>>,
     /// Binds everything and dispatches no work-groups; see [`Launch::rehearse`].
     pub is_rehearsal: bool,
 }
@@ -113,6 +116,7 @@ impl Launch {
                 Implicit::ProgramDataAddress => {
                     base(shader.program_data.as_ref().map(|it| &it.1), Addressing::Addresses)
                 }
+                Implicit::ExactSize(i) => buffer(i).map_or(0, RawBuffer::size_bytes),
                 Implicit::BufferSize(i) => buffer(i).map_or(0, |b| {
                     let range = b.bound_range();
                     range.end - range.start
@@ -129,6 +133,7 @@ impl Launch {
             null_bindings,
             other_parts,
             timer: None,
+            inspector: None,
             is_rehearsal: false,
         })
     }

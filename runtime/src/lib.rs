@@ -13,8 +13,7 @@
 //! let x = device.buffer_from(&[1.0f32, 2.0, 3.0])?;
 //! let y = device.buffer_from(&[10.0f32, 20.0, 30.0])?;
 //! let queue = device.queue();
-//! // SAFETY: Both buffers have an element for each work-item.
-//! unsafe { queue.launch(&saxpy, x.len(), &args![2.0f32, &x, &y])? };
+//! queue.launch(&saxpy, x.len(), &args![2.0f32, &x, &y])?;
 //! assert_eq!(queue.read(&y)?, [12.0, 24.0, 36.0]);
 //! # }
 //! # Ok::<(), oclc_runtime::Error>(())
@@ -27,6 +26,7 @@
 mod argument;
 mod background;
 mod buffer;
+mod check;
 mod command;
 mod device;
 mod disk_cache;
@@ -76,6 +76,7 @@ pub use mapping::{MapAccess, Mapping};
 #[cfg(feature = "compiler")]
 pub use oclc_compiler as compiler;
 pub use oclc_interface as interface;
+pub use oclc_interface::CheckLevel;
 pub use printf::PRINTF_BUFFER_BYTES;
 pub use program::Program;
 pub use queue::{Queue, QueueOptions};

@@ -121,8 +121,13 @@ fn is_consistent(kernel: &KernelLayout, reflection: &Reflection) -> bool {
         });
     let kind = |index: u32| parameters.get(index as usize).map(|parameter| parameter.kind);
     let system_buffers_fit = kernel.system_buffers.iter().all(|system| {
-        let has_contents = system.buffer != SystemBuffer::Variables
-            || reflection.variables.as_ref().is_some_and(variables::are_consistent);
+        let has_contents = match system.buffer {
+            SystemBuffer::Variables => {
+                reflection.variables.as_ref().is_some_and(variables::are_consistent)
+            }
+            SystemBuffer::Printf | SystemBuffer::Progress => true,
+            SystemBuffer::Faults | SystemBuffer::Shadow => false,
+        };
         has_contents
             && system.binding.is_some() == (reflection.addressing == Addressing::Descriptors)
     });
@@ -142,6 +147,7 @@ fn is_consistent(kernel: &KernelLayout, reflection: &Reflection) -> bool {
                 Some(kind) => kind.is_buffer(),
                 None => kernel.system_buffers.iter().any(|system| system.index == index),
             },
+            Implicit::ExactSize(_) => false,
             Implicit::Image(index, _) => kind(index) == Some(ParameterKind::Image),
         };
         exists && matches!(implicit.size_bytes, 4 | 8) && fits(implicit.offset, implicit.size_bytes)

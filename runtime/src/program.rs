@@ -5,6 +5,7 @@ use std::sync::Arc;
 use oclc_interface::{Addressing, Signature};
 use parking_lot::Mutex;
 
+use crate::check::Checking;
 use crate::module::Module;
 use crate::variant::Variants;
 use crate::{Device, Error, Kernel, RawBuffer, Result};
@@ -23,6 +24,7 @@ pub(crate) struct ProgramInner {
     pub variants: Vec<Mutex<Variants>>,
     /// The program-scope variables, from when a kernel first needs them.
     pub variables: Mutex<Option<RawBuffer>>,
+    pub checking: Checking,
     /// From when a module is first needed. `None` if modules cannot be cached.
     #[cfg(feature = "compiler")]
     pub fingerprint: std::sync::OnceLock<Option<crate::variant::module_cache::Fingerprint>>,
@@ -72,6 +74,7 @@ impl Program {
         let signatures = compiled.kernels().cloned().collect();
         let program = Program::new(device, addressing, signatures, Origin::Source(compiled));
         program.specialize(crate::Specialize::from_environment()?);
+        program.check(crate::check::level_from_environment()?);
         Ok(program)
     }
 
@@ -98,6 +101,7 @@ impl Program {
             signatures,
             variants,
             variables,
+            checking: Checking::default(),
             #[cfg(feature = "compiler")]
             fingerprint: Default::default(),
         }))

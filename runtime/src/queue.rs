@@ -22,7 +22,7 @@ pub struct QueueOptions {
 /// A sequence of commands for a device.
 ///
 /// Commands gather in batches, which go to the device when they are full, on [`Queue::flush`], and
-/// when anything waits for one of them. After a kernel has faulted ([`Error::LoopCap`]), every
+/// when anything waits for one of them. After a driver has cut a loop short ([`Error::LoopCap`]), every
 /// later command of the queue fails with that error; the device and its other queues carry on.
 #[derive(Clone)]
 pub struct Queue {
@@ -57,19 +57,31 @@ impl Queue {
         self.device().scheduler().enqueue(&self.inner.state, command.0, wait_for)
     }
 
-    /// Starts `kernel` over `range`, and does not wait for it.
+    /// Runs `kernel` over `range` with checks, and waits for it. If the kernel has a fault, the
+    /// error is [`Error::Fault`], and the queue carries on. [`Command::launch`] does not wait.
+    pub fn launch(
+        &self,
+        kernel: &Kernel,
+        range: impl Into<NdRange>,
+        arguments: &[Arg],
+    ) -> Result<Event> {
+        let event = self.enqueue(Command::launch(kernel, range, arguments)?, &[])?;
+        event.wait().map(|()| event)
+    }
+
+    /// Starts `kernel` over `range` without checks, and does not wait for it.
     ///
     /// # Safety
     ///
-    /// As for [`Command::launch`]: the kernel must stay within its buffers and arrays.
-    pub unsafe fn launch(
+    /// As for [`Command::launch_unchecked`]: the kernel must stay within its buffers and arrays.
+    pub unsafe fn launch_unchecked(
         &self,
         kernel: &Kernel,
         range: impl Into<NdRange>,
         arguments: &[Arg],
     ) -> Result<Event> {
         // SAFETY: The caller makes the same promise.
-        self.enqueue(unsafe { Command::launch(kernel, range, arguments) }?, &[])
+        self.enqueue(unsafe { Command::launch_unchecked(kernel, range, arguments) }?, &[])
     }
 
     /// Returns a buffer's elements.

@@ -80,7 +80,7 @@ fn set_up(len: usize) -> (Queue, Kernel, Buffer<i32>) {
 fn increment(queue: &Queue, kernel: &Kernel, buffer: &Buffer<i32>, times: i32) {
     for _ in 0..times {
         // SAFETY: The buffer has an element for each work-item.
-        unsafe { queue.launch(kernel, buffer.len(), &args![buffer]) }.unwrap();
+        unsafe { queue.launch_unchecked(kernel, buffer.len(), &args![buffer]) }.unwrap();
     }
 }
 
@@ -159,7 +159,8 @@ fn launch_with_changing_argument(rounds: u32) {
     let (queue, out) = (device.queue(), device.buffer::<u32>(1 << 14).unwrap());
     for start in 0..rounds {
         // SAFETY: The buffer has an element for each work-item.
-        unsafe { queue.launch(&kernel, out.len(), &args![&out, 1000u32, start]) }.unwrap();
+        unsafe { queue.launch_unchecked(&kernel, out.len(), &args![&out, 1000u32, start]) }
+            .unwrap();
         let expected = (0..1000).fold(start, |sum, i| sum.wrapping_mul(3).wrapping_add(i));
         assert_eq!(queue.read(&out).unwrap().last(), Some(&expected));
     }

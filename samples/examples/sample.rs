@@ -43,5 +43,8 @@ fn main() -> Result<()> {
 }
 
 fn load(device: &Device, path: &Path) -> Result<Program> {
-    Ok(Program::from_spirv(device, &fs::read(path)?)?)
+    let program = Program::from_spirv(device, &fs::read(path)?)?;
+    // SAFETY: A module has no checks. The user vouches that it was made from the sample's source.
+    unsafe { program.trust() };
+    Ok(program)
 }

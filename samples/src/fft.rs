@@ -23,8 +23,7 @@ pub fn run(device: &Device, program: &Program, transforms: usize) -> Result<()> 
     let queue = device.queue();
     let range = NdRange::new([transforms * LOCAL_SIZE]).local([LOCAL_SIZE]);
     let plane = || Arg::local::<f32>(LOCAL_FLOATS);
-    // SAFETY: Both buffers have 1024 points for each group, and the planes have the kernel's size.
-    unsafe { queue.launch(&kernel, range, &args![&signals, &spectra, plane(), plane()])? };
+    queue.launch(&kernel, range, &args![&signals, &spectra, plane(), plane()])?;
     problem.check(&queue.read(&spectra)?)
 }
 

@@ -19,8 +19,7 @@ pub fn run(device: &Device, program: &Program, n: usize) -> Result<()> {
 
     let queue = device.queue();
     let range = NdRange::new([problem.global_size()]).local([LOCAL_SIZE]);
-    // SAFETY: There are `n` bytes, and a bin for each value of a byte.
-    unsafe { queue.launch(&kernel, range, &args![&bytes, u32::try_from(n)?, &bins])? };
+    queue.launch(&kernel, range, &args![&bytes, u32::try_from(n)?, &bins])?;
     problem.check(&queue.read(&bins)?)
 }
 

@@ -23,8 +23,7 @@ pub fn run(device: &Device, program: &Program, width: usize, path: &Path) -> Res
     let range = NdRange::new(problem.global_size()).local(LOCAL_SIZE);
     let (width, height) = (i32::try_from(problem.width)?, i32::try_from(problem.height)?);
     let arguments = args![&image, width, height, problem.corner, problem.spacing, LIMIT];
-    // SAFETY: The image has `width * height` pixels, and the kernel guards its edges.
-    unsafe { queue.launch(&kernel, range, &arguments)? };
+    queue.launch(&kernel, range, &arguments)?;
     let pixels = queue.read(&image)?;
     problem.check(&pixels)?;
 

@@ -19,8 +19,7 @@ pub fn run(device: &Device, program: &Program, size: usize) -> Result<()> {
 
     let queue = device.queue();
     let [m, n, k] = [problem.m, problem.n, problem.k].map(i32::try_from);
-    // SAFETY: The buffers hold matrices of these sizes, and the kernel guards their edges.
-    unsafe { queue.launch(&kernel, problem.global_size(), &args![&a, &b, &c, m?, n?, k?])? };
+    queue.launch(&kernel, problem.global_size(), &args![&a, &b, &c, m?, n?, k?])?;
     problem.check(&queue.read(&c)?)
 }
 

@@ -22,8 +22,7 @@ pub fn run(device: &Device, program: &Program, n: usize) -> Result<()> {
     let range = NdRange::new([bodies.len()]).local([LOCAL_SIZE]);
     let tile = Arg::local::<[f32; 4]>(LOCAL_SIZE);
     let arguments = args![&bodies, &moved, &velocities, tile, TIME_STEP, SOFTENING_SQUARED];
-    // SAFETY: The buffers and the tile have an element for each work-item.
-    unsafe { queue.launch(&kernel, range, &arguments)? };
+    queue.launch(&kernel, range, &arguments)?;
     problem.check(&queue.read(&moved)?, &queue.read(&velocities)?)
 }
 

@@ -20,8 +20,7 @@ pub fn run(device: &Device, program: &Program, n: usize) -> Result<()> {
     for (from, to) in [(&values, &sums), (&sums, &total)] {
         let range = NdRange::new([to.len() * LOCAL_SIZE]).local([LOCAL_SIZE]);
         let arguments = args![from, to, Arg::local::<f32>(LOCAL_SIZE), u32::try_from(from.len())?];
-        // SAFETY: `to` has an element for each group, and the scratch one for each work-item.
-        unsafe { queue.launch(&kernel, range, &arguments)? };
+        queue.launch(&kernel, range, &arguments)?;
     }
     problem.check(&queue.read(&total)?)
 }

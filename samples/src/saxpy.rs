@@ -15,8 +15,7 @@ pub fn run(device: &Device, program: &Program, n: usize) -> Result<()> {
     let y = device.buffer_from(&problem.y)?;
 
     let queue = device.queue();
-    // SAFETY: The kernel touches the first `n` elements, which both buffers have.
-    unsafe { queue.launch(&kernel, n, &args![problem.a, &x, &y, i32::try_from(n)?])? };
+    queue.launch(&kernel, n, &args![problem.a, &x, &y, i32::try_from(n)?])?;
     problem.check(&queue.read(&y)?)
 }
 

@@ -26,15 +26,11 @@ fn scan(queue: &Queue, program: &Program, values: &Buffer<u32>) -> Result<Buffer
     let totals = queue.device().buffer::<u32>(blocks)?;
 
     let arguments = args![values, &sums, &totals, Arg::local::<u32>(BLOCK), n];
-    // SAFETY: `values` and `sums` have `n` elements, and `totals` has one for each group.
-    unsafe { queue.launch(&program.kernel("scan_blocks")?, range, &arguments)? };
+    queue.launch(&program.kernel("scan_blocks")?, range, &arguments)?;
 
     if blocks > 1 {
         let offsets = scan(queue, program, &totals)?;
-        // SAFETY: `sums` has `n` elements, and `offsets` has one for each group.
-        unsafe {
-            queue.launch(&program.kernel("add_offsets")?, range, &args![&sums, &offsets, n])?
-        };
+        queue.launch(&program.kernel("add_offsets")?, range, &args![&sums, &offsets, n])?;
     }
     Ok(sums)
 }

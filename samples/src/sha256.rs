@@ -21,8 +21,7 @@ pub fn run(device: &Device, program: &Program, count: usize) -> Result<()> {
     let queue = device.queue();
     let range = NdRange::new([count.next_multiple_of(LOCAL_SIZE)]).local([LOCAL_SIZE]);
     let arguments = args![&messages, LENGTH as u32, u32::try_from(count)?, &digests];
-    // SAFETY: There are `count` messages and digests, and further work-items return at once.
-    unsafe { queue.launch(&kernel, range, &arguments)? };
+    queue.launch(&kernel, range, &arguments)?;
     problem.check(queue.read(&digests)?.as_chunks().0)
 }
 

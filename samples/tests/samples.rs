@@ -1,4 +1,4 @@
-//! Runs every sample at a small size, from source and as a stand-alone module.
+//! Runs every sample at a small size, from source at both levels of checks, and as a stand-alone module.
 
 use std::fs::File;
 use std::io::BufReader;
@@ -9,7 +9,7 @@ use clap::ValueEnum;
 use libtest_mimic::{Arguments, Trial};
 use oclc_runtime::compiler::{Options, Source, compile};
 use oclc_runtime::interface::{LaunchFacts, Target};
-use oclc_runtime::{Device, DeviceOptions, Program};
+use oclc_runtime::{CheckLevel, Device, DeviceOptions, Program};
 use oclc_samples::Sample;
 
 fn main() -> ExitCode {
@@ -43,13 +43,16 @@ fn run(sample: Sample) -> Result<()> {
     let compiled =
         compile(Source::new("sample.cl", sample.source()), &Options::default(), &target)?;
     let words = compiled.generate(&target, None, &LaunchFacts::default())?.words;
-    let programs = [
-        Program::from_source(&device, sample.source())?,
-        Program::from_spirv(&device, bytemuck::cast_slice(&words))?,
-    ];
-    for program in &programs {
-        sample.run(&device, program, small_size(sample), &image)?;
+    let run = |program: &Program| sample.run(&device, program, small_size(sample), &image);
+    let program = Program::from_source(&device, sample.source())?;
+    for level in [CheckLevel::Accesses, CheckLevel::Races] {
+        program.check(Some(level));
+        run(&program)?;
     }
+    let module = Program::from_spirv(&device, bytemuck::cast_slice(&words))?;
+    // SAFETY: The same launches have just passed the checks.
+    unsafe { module.trust() };
+    run(&module)?;
 
     if sample == Sample::Mandelbrot {
         let reader = png::Decoder::new(BufReader::new(File::open(image)?)).read_info()?;

@@ -23,7 +23,7 @@ pub fn run(device: &Device, kernel: &Kernel, launch: &Launch, printed: &mut Vec<
     // A failed launch spoils its queue, so each has its own.
     let queue = device.queue_with(QueueOptions { capture_printf: true, ..QueueOptions::default() });
     // SAFETY: A case gives its kernel buffers that are large enough.
-    unsafe { queue.launch(kernel, range(launch), &arguments) }?.wait()?;
+    unsafe { queue.launch_unchecked(kernel, range(launch), &arguments) }?.wait()?;
     printed.extend(queue.take_printed());
 
     let mut verdict = Ok(());

@@ -5,6 +5,7 @@ pub mod case;
 pub mod compile_cases;
 mod devices;
 pub mod exceptions;
+pub mod fault_cases;
 mod file_check;
 mod launch;
 pub mod module;

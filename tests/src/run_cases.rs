@@ -5,7 +5,7 @@ use std::fmt;
 use anyhow::{Result, bail, ensure};
 use libtest_mimic::Completion;
 use oclc_compiler::{Options, Source, compile};
-use oclc_interface::{Addressing, Feature, Schedule, Target};
+use oclc_interface::{Addressing, CheckLevel, Feature, Schedule, Target};
 use oclc_runtime::{Device, Error, Mask, Program, Specialize};
 
 use crate::case::{Case, Requirements};
@@ -35,6 +35,8 @@ pub enum Variant {
     Floor,
     /// The same with `--resumable`. It takes over where the driver cuts that module's loops short.
     ResumableModule,
+    /// With checks, which must find no fault: `Forced` at the first level, `Source` at the second.
+    Checked(CheckLevel),
 }
 
 impl Variant {
@@ -67,6 +69,7 @@ impl fmt::Display for Variant {
             Variant::Module => f.write_str("default-module"),
             Variant::Floor => f.write_str("floor"),
             Variant::ResumableModule => f.write_str("resumable-module"),
+            Variant::Checked(level) => write!(f, "check-{}", *level as u32 + 1),
         }
     }
 }
@@ -175,19 +178,34 @@ pub fn build_options(case: &Case) -> Result<Options> {
 }
 
 fn build(device: &Device, case: &Case, variant: Variant) -> Result<Program> {
-    let mut options = build_options(case)?;
+    build_source(device, source(case), build_options(case)?, variant)
+}
+
+pub(crate) fn build_source(
+    device: &Device,
+    source: Source,
+    mut options: Options,
+    variant: Variant,
+) -> Result<Program> {
     match variant {
         Variant::Source { addressing, optimize } => {
             options.optimize &= optimize;
-            let compiled = compile(source(case), &options, device.target())?;
+            let compiled = compile(source, &options, device.target())?;
             Ok(Program::from_compiled(device, compiled, Some(addressing))?)
         }
         Variant::Floor => {
             let addressing = Addressing::Descriptors;
-            build(device, case, Variant::Source { addressing, optimize: true })
+            build_source(device, source, options, Variant::Source { addressing, optimize: true })
+        }
+        Variant::Checked(level) => {
+            let plain =
+                if level == CheckLevel::Accesses { Variant::Forced } else { Variant::ALL[0] };
+            let program = build_source(device, source, options, plain)?;
+            program.check(Some(level));
+            Ok(program)
         }
         Variant::Forced | Variant::Scheduled(_) => {
-            let compiled = compile(source(case), &options, device.target())?;
+            let compiled = compile(source, &options, device.target())?;
             let program = Program::from_compiled(device, compiled, None)?;
             program.specialize(match variant {
                 Variant::Scheduled(schedule) => Specialize::AlwaysWith(schedule),
@@ -200,7 +218,7 @@ fn build(device: &Device, case: &Case, variant: Variant) -> Result<Program> {
             settings.facts.resumable = matches!(variant, Variant::ResumableModule);
             settings.target.vulkan = settings.target.vulkan.min(device.target().vulkan);
             settings.target.features.retain(|&feature| device.target().has(feature));
-            let words = settings.compile_checked(source(case))?;
+            let words = settings.compile_checked(source)?;
             Ok(Program::from_spirv(device, bytemuck::cast_slice(&words))?)
         }
     }

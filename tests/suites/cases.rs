@@ -5,10 +5,11 @@ use std::process::ExitCode;
 
 use anyhow::{Result, bail};
 use libtest_mimic::{Arguments, Completion};
-use oclc_interface::Target;
+use oclc_interface::{CheckLevel, Target};
 use oclc_tests::case::Case;
 use oclc_tests::compile_cases::{check_rejected, check_spirv};
 use oclc_tests::exceptions::Exceptions;
+use oclc_tests::fault_cases;
 use oclc_tests::run_cases::{self, Variant, unmet_requirement};
 use oclc_tests::setup::{cases_folder, programs};
 use oclc_tests::trial::{test_name, trial};
@@ -25,9 +26,17 @@ fn main() -> Result<ExitCode> {
         }
     }
     for path in programs(&root.join("run"))? {
-        for variant in Variant::ALL {
+        let checked = [CheckLevel::Accesses, CheckLevel::Races].map(Variant::Checked);
+        for variant in Variant::ALL.into_iter().chain(checked) {
             let (name, path) = (test_name(root, &path), path.clone());
             trials.push(trial(format!("{name}::{variant}"), move || run(&path, variant)));
+        }
+    }
+    for path in programs(&root.join("fault"))? {
+        for variant in fault_cases::variants() {
+            let (name, path) = (test_name(root, &path), path.clone());
+            let check = move || fault_cases::run(&path, variant).map(|()| Completion::Completed);
+            trials.push(trial(format!("{name}::{variant}"), check));
         }
     }
     Ok(libtest_mimic::run(&arguments, trials).exit_code())

@@ -62,6 +62,11 @@ impl Program {
         &self.warnings
     }
 
+    /// A log of diagnostics about this program's source.
+    pub fn log(&self, diagnostics: Vec<Diagnostic>) -> Log {
+        Log { sources: self.warnings.sources.clone(), diagnostics }
+    }
+
     /// The files that `#include` read from disk.
     pub fn dependencies(&self) -> &[PathBuf] {
         // Linked units include nothing.
@@ -134,8 +139,7 @@ impl Program {
         let optimize = self.is_optimized();
         let request = Request { target, facts, kernel, optimize, source_lines };
         back_end(&self.module, &request).map_err(|Unsupported { location, message }| {
-            let error = Diagnostic::error(Loc::from_raw(location.0), message);
-            Log { sources: sources.clone(), diagnostics: vec![error] }
+            self.log(vec![Diagnostic::error(Loc::from_raw(location.0), message)])
         })
     }
 }

@@ -6,6 +6,7 @@
 #![forbid(unsafe_code)]
 
 mod assumptions;
+mod check;
 mod embed;
 mod image;
 mod printf;
@@ -15,6 +16,7 @@ mod schedule;
 mod signature;
 mod target;
 
+pub use check::*;
 pub use embed::ReflectionError;
 pub use image::*;
 pub use printf::*;

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use strum::{Display, EnumIter, EnumString};
 
 use crate::{Addressing, Features, LaunchFacts, Signature, VulkanVersion};
-use crate::{Dispatch, ImageField, Loops, PrintfFormat};
+use crate::{CheckTables, Dispatch, ImageField, Loops, PrintfFormat};
 
 /// The version of the reflection format that this release writes.
 pub const REFLECTION_VERSION: u32 = 1;
@@ -67,6 +67,9 @@ pub struct KernelLayout {
     /// What the kernel was compiled to assume.
     #[serde(default, skip_serializing_if = "is_default")]
     pub facts: LaunchFacts,
+    /// What the faults of a checked kernel refer to.
+    #[serde(skip)]
+    pub checks: Option<CheckTables>,
 }
 
 fn is_default(facts: &LaunchFacts) -> bool {
@@ -134,6 +137,8 @@ pub enum Implicit {
     BufferBase(u32),
     /// The size in bytes of the buffer's bound range; zero for null.
     BufferSize(u32),
+    /// The size in bytes of the buffer itself; zero for null. Only checked kernels ask for it.
+    ExactSize(u32),
     Image(u32, ImageField),
     /// The device address of a buffer that also has a descriptor; zero for null.
     BufferAddress(u32),
@@ -154,6 +159,10 @@ pub enum SystemBuffer {
     Printf,
     /// The tickets and the saved state of a kernel with [`Loops::Resumed`].
     Progress,
+    /// Where a checked kernel leaves its faults; see [`FaultList`](crate::FaultList).
+    Faults,
+    /// Where it follows the accesses to local memory; see [`ShadowLayout`](crate::ShadowLayout).
+    Shadow,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumIter, EnumString, IntoEnumIterator};
 
-use crate::ScheduleRequest;
+use crate::{CheckRequest, ScheduleRequest};
 
 /// A Vulkan core version, which fixes the SPIR-V version.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -210,7 +210,7 @@ pub struct LaunchFacts {
     pub wide_ids: bool,
     /// By parameter index: the bits of a sampler or of a number or vector of up to 8 bytes,
     /// or an image's
-    /// [`Format`](crate::ImageField::Format).
+    /// [`Format`](crate::ImageField::Format). For checks, also the bytes behind a pointer.
     pub arguments: BTreeMap<u32, u64>,
     /// By parameter index: an image's width, height, depth, row pitch and slice pitch.
     pub image_sizes: BTreeMap<u32, [u32; 5]>,
@@ -224,4 +224,7 @@ pub struct LaunchFacts {
     /// [`KernelLayout::loops`](crate::KernelLayout::loops).
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub resumable: bool,
+    /// Makes the kernel check itself, and fills in [`KernelLayout::checks`](crate::KernelLayout::checks).
+    #[serde(skip)]
+    pub checks: Option<CheckRequest>,
 }

@@ -23,6 +23,8 @@ pub struct Function {
     /// Scalars and pointers.
     pub results: Vec<Type>,
     pub slots: PrimaryMap<Slot, SlotData>,
+    /// For reports of faults. Inlining does not keep them.
+    pub slot_names: Vec<(Slot, String)>,
     pub body: Region,
     /// Every value ever made, so also those that no statement mentions any more.
     pub values: PrimaryMap<Value, ValueData>,
@@ -103,6 +105,7 @@ impl Hash for Function {
             specialized_params,
             results,
             slots,
+            slot_names,
             body,
             values,
             leaves: _,
@@ -110,7 +113,7 @@ impl Hash for Function {
             mark_count,
         } = self;
         (name, location, inline, params, specialized_params, results).hash(state);
-        (slots, body, values, label_count, mark_count).hash(state);
+        (slots, slot_names, body, values, label_count, mark_count).hash(state);
     }
 }
 
@@ -206,6 +209,13 @@ impl Function {
     pub fn new_slot(&mut self, size_bytes: u32, align_bytes: u32) -> Value {
         let slot = self.slots.push(SlotData { size_bytes, align_bytes });
         self.leaf(Type::Ptr(Space::Private), Leaf::Slot(slot))
+    }
+
+    /// Names the slot with this address.
+    pub fn name_slot(&mut self, address: Value, name: &str) {
+        if let Some(Leaf::Slot(slot)) = self.as_leaf(address) {
+            self.slot_names.push((slot, name.to_owned()));
+        }
     }
 
     /// A value for the caller to bind as a parameter or a result.

@@ -115,6 +115,7 @@ fn by_value(b: &mut Builder, inputs: &mut Inputs, parameter: &Parameter, offset:
     // An aggregate starts on a word, so whole words can be copied.
     let size_bytes = data.size_bytes.next_multiple_of(4);
     let copy = b.new_slot(size_bytes, data.align_bytes.max(4));
+    b.name_slot(copy, &parameter.name);
     for at in (0..size_bytes).step_by(4) {
         let word = read_scalar(b, inputs, Type::I32, offset + at);
         let pointer = b.offset(copy, at.into());

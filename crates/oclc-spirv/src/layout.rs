@@ -113,6 +113,7 @@ pub fn describe(
         shares_global_memory: memory.buffers.iter().any(|buffer| buffer.coherent),
         dispatch: None,
         loops: None,
+        checks: None,
         facts: request.facts.clone(),
     }
 }

@@ -10,6 +10,7 @@ use rspirv::binary::Disassemble;
 use crate::pipeline::Legal;
 use crate::system::VariableOffsets;
 
+mod check;
 mod direct_reads;
 mod division;
 mod emit;

@@ -3,7 +3,7 @@
 //! Each kernel is compiled alone, with its own copies of the functions that it calls, because
 //! those come to refer to its buffers and its argument block.
 
-use oclc_interface::{Addressing, Feature, KernelLayout, Target};
+use oclc_interface::{Addressing, CheckTables, Feature, KernelLayout, Target};
 use oclc_ir::{FuncId, Function, Kernel, Module};
 use oclc_opt::{Level, Runner, narrow_integers, specialize_calls};
 
@@ -17,7 +17,9 @@ use crate::refine::{DEFAULT_UNROLL, lighten_loops, widen_accesses};
 use crate::resume::{self, Context};
 use crate::schedule::Sizes;
 use crate::system::{VariableOffsets, lower_system_buffers, with_system_buffers};
-use crate::{Request, Unsupported, division, entry, exits, facts, pointers, schedule, workarounds};
+use crate::{
+    Request, Unsupported, check, division, entry, exits, facts, pointers, schedule, workarounds,
+};
 
 /// How deeply constructs may nest. SPIR-V's own limit is 1,023.
 const MAX_NESTING: usize = 1_000;
@@ -28,6 +30,7 @@ struct Optimized {
     module: Module,
     inputs: Inputs,
     offsets: ValueOffsets,
+    checks: Option<CheckTables>,
 }
 
 /// One kernel's code without pointers, multi-level exits or anything else that Vulkan lacks.
@@ -63,29 +66,38 @@ fn optimize(
         let message = "the program's variables take more than 1 GiB".to_owned();
         return Err(Unsupported { location: module.functions[entry].location, message });
     }
+    let offsets = ValueOffsets::of(&kernel.signature);
+    entry::make_entry_point(&mut module.functions[entry], kernel, &offsets, &mut inputs, request);
+    // Before any pass that may assume that the kernel has no faults.
+    let checked = check::add_checks(&mut module, program, kernel, &mut inputs, request);
+    let entry = last_function(&module);
+
     // First, so that the optimiser sees the launch's constants and the ranges of the ids.
     for func in module.functions.values_mut() {
         lower_queries(func, &mut inputs, request, kernel);
         lower_system_buffers(func, variables, &kernel.signature);
     }
-    entry::copy_globals(&mut module, program);
-    let offsets = ValueOffsets::of(&kernel.signature);
-    entry::make_entry_point(&mut module.functions[entry], kernel, &offsets, &mut inputs, request);
+    entry::copy_globals(&mut module, checked.as_ref().map_or(program, |it| &it.program));
 
     // Before inlining, which should see image functions with the other formats folded away.
     specialize_calls(&mut module, entry, |func| {
         lower_images(func, &mut inputs, request, &kernel.signature);
     });
-    oclc_opt::optimize(&mut module, entry, level(request));
+    let mut level = level(request);
+    oclc_opt::optimize(&mut module, entry, level);
     if facts::has_facts(request, &inputs) {
         for id in module.callees_first(entry) {
             facts::apply_facts(&mut module.functions[id], &inputs, request, kernel);
         }
-        let level = if request.optimize { Level::Specialized } else { Level::Minimal };
+        level = if request.optimize { Level::Specialized } else { Level::Minimal };
         oclc_opt::optimize(&mut module, entry, level);
     }
+    let checks = checked.map(|checked| checked.tables);
+    if checks.is_some() && request.optimize {
+        check::remove_needless(&mut module, entry, level);
+    }
     let reached = entry::extract(&module, entry);
-    Ok(Optimized { module: Module { globals: module.globals, ..reached }, inputs, offsets })
+    Ok(Optimized { module: Module { globals: module.globals, ..reached }, inputs, offsets, checks })
 }
 
 fn legalize(
@@ -94,7 +106,7 @@ fn legalize(
     kernel: &Kernel,
     request: &Request,
 ) -> Result<Legal, Unsupported> {
-    let Optimized { mut module, mut inputs, offsets } = optimized;
+    let Optimized { mut module, mut inputs, offsets, checks } = optimized;
     // After inlining and promotion, when most pointers are plainly one object plus an offset.
     let entry = last_function(&module);
     let signature = with_system_buffers(&kernel.signature, variables);
@@ -106,7 +118,14 @@ fn legalize(
     }
     let sizes = request.global_size().zip(request.local_size(kernel)).filter(|_| request.optimize);
     let dispatch = sizes.zip(request.facts.schedule).and_then(|((global, local), wanted)| {
-        schedule::apply(&mut module, &mut memory, &mut inputs, Sizes { global, local }, wanted)
+        schedule::apply(
+            &mut module,
+            &mut memory,
+            &mut inputs,
+            Sizes { global, local },
+            wanted,
+            checks.is_some(),
+        )
     });
     // A schedule has done this for the entry point.
     for &id in functions.iter().skip(dispatch.iter().len()).filter(|_| request.optimize) {
@@ -142,7 +161,7 @@ fn legalize(
     }
 
     let layout = layout::describe(&module, kernel, &offsets, &inputs, &memory, request);
-    let layout = KernelLayout { dispatch, loops, ..layout };
+    let layout = KernelLayout { dispatch, loops, checks, ..layout };
     Ok(Legal { module, inputs, memory, layout, local_size })
 }
 

@@ -1,5 +1,5 @@
-//! Gives a kernel the buffers that its source does not name: one for `printf`, and one for the
-//! variables of the program. From here on they are arguments that follow the real ones.
+//! Gives a kernel the buffers that its source does not name: for `printf`, for the variables of
+//! the program and for checks. From here on they are arguments that follow the real ones.
 
 use cranelift_entity::SecondaryMap;
 use oclc_interface::{DataType, Parameter, ParameterKind, ProgramVariables, Qualifiers};
@@ -50,7 +50,9 @@ impl VariableOffsets {
         let mut offsets = VariableOffsets { by_global: SecondaryMap::new(), size_bytes: 0 };
         let members = program.globals.iter().filter(|(id, _)| linked.equiv(id.as_u32(), variables));
         for (id, data) in members {
-            let start = offsets.size_bytes.checked_next_multiple_of(data.align_bytes);
+            // Programs view arrays through wider types than they declared.
+            let align_bytes = data.align_bytes.max(1 << data.size_bytes.clamp(1, 16).ilog2());
+            let start = offsets.size_bytes.checked_next_multiple_of(align_bytes);
             offsets.by_global[id] = start;
             offsets.size_bytes = start.unwrap_or(u32::MAX).saturating_add(data.size_bytes);
         }

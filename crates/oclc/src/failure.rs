@@ -17,6 +17,9 @@ pub enum Failure {
     Write(PathBuf, io::Error),
     #[error("{0}")]
     Request(String),
+    /// Diagnostics that are text already.
+    #[error("{0}")]
+    Report(String),
 }
 
 /// How diagnostics are written to standard error.
@@ -57,6 +60,7 @@ impl Format {
         match result {
             Ok(()) => return ExitCode::SUCCESS,
             Err(Failure::Compile(log)) => self.print(&log),
+            Err(Failure::Report(text)) => _ = writeln!(io::stderr(), "{text}"),
             Err(other) => self.print(&Log::from_error(other.to_string())),
         }
         ExitCode::FAILURE

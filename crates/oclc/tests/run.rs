@@ -39,6 +39,40 @@ fn shows_what_a_kernel_writes_and_prints() {
 }
 
 #[test]
+fn a_fault_is_reported_like_a_compile_error() {
+    let folder = Folder::with(&[("k.cl", KERNELS)]);
+    let report = folder.fail(&words("run k.cl -k saxpy --global 3 2 1,2,3 10,20 --save y=y.npy"));
+    let expected = "\
+error: out-of-bounds read of global argument 'y', in kernel 'saxpy'
+  ┌─ k.cl:3:5
+  │
+3 │     y[get_global_id(0)] += a * x[get_global_id(0)];
+  │     ^
+  │
+  = read of 4 bytes at offset 8, but the size is 8 bytes
+  = work-item 2, which has local id 2 in group 0
+
+note: 1 of 3 work-items had a fault
+";
+    assert_eq!((report.as_str(), folder.file_count()), (expected, 1));
+}
+
+#[test]
+fn a_division_by_zero_is_a_warning_unless_unchecked() {
+    let folder =
+        Folder::with(&[("k.cl", "kernel void k(global int *x) { x[0] = 0 * (7 % x[1]); }")]);
+    let messages = |command| {
+        let output = folder.command(&words(command)).output().unwrap();
+        assert_eq!((output.status.code(), &*output.stdout), (Some(0), &b"x = 0, 0\n"[..]));
+        String::from_utf8(output.stderr).unwrap()
+    };
+    let warning = "warning: integer division by zero, in kernel 'k'\n  ┌─ k.cl:1:44";
+    let checked = messages("run k.cl --global 1 5,0");
+    assert!(checked.starts_with(warning), "{checked}");
+    assert!(messages("run k.cl --global 1 5,0 --unchecked").starts_with("k took"));
+}
+
+#[test]
 fn images_go_to_and_from_png_files() {
     let folder = Folder::with(&[("k.cl", KERNELS), ("bad.png", "no picture")]);
     run(&folder, "run k.cl -k paint --global 2 zeros:2x1 --save out=a.png");

@@ -80,6 +80,7 @@ fn run_in_groups<T: Element>(
         shares_global_memory: false,
         dispatch: None,
         loops: None,
+        checks: None,
         facts: Default::default(),
     };
     let reflection = Reflection {

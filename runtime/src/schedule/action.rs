@@ -3,10 +3,12 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use oclc_interface::FAULT_BUFFER_WORDS;
 use smallvec::SmallVec;
 
 use super::clock::now_ns;
 use super::{QueueState, Timer};
+use crate::check::Inspector;
 use crate::command::HostPointer;
 use crate::loop_guard::CLEAN_REPORT;
 use crate::mapping::Shadow;
@@ -26,6 +28,11 @@ pub(super) enum Action {
         report: HostPointer,
         pipeline: Arc<Pipeline>,
         queue: Arc<QueueState>,
+    },
+    /// Reads the fault buffer of a checked dispatch.
+    Inspect {
+        faults: HostPointer,
+        inspector: Arc<Inspector>,
     },
     /// Delivers what a dispatch left in its `printf` buffer.
     Print {
@@ -59,6 +66,8 @@ pub(super) struct Settlement {
     /// These settle first, but may not have when the command was recorded.
     pub waits: SmallVec<[Event; 2]>,
     pub outcome: Result<()>,
+    /// Has the last word on a checked launch.
+    pub inspector: Option<Arc<Inspector>>,
 }
 
 impl Action {
@@ -72,6 +81,10 @@ impl Action {
                     let kernel = &pipeline.shader.layout.signature.name;
                     queue.fault.get_or_init(|| Error::LoopCap(kernel.clone()));
                 }
+            }
+            Action::Inspect { faults, inspector } => {
+                // SAFETY: The buffer lies in the batch's scratch memory, and the kernel has ended.
+                inspector.collect(unsafe { &*faults.0.cast::<[u32; FAULT_BUFFER_WORDS]>() });
             }
             Action::Print { records, pipeline, queue } => {
                 let words = PRINTF_BUFFER_BYTES as usize / 4;
@@ -130,10 +143,11 @@ impl Settlement {
         if let Some(error) = first_failure(&self.waits).or(own_failure) {
             self.queue.fault.get_or_init(|| error);
         }
-        self.event.settle(match self.queue.fault.get() {
+        let checked = self.inspector.map_or(Ok(()), |inspector| inspector.conclude());
+        self.event.settle(checked.and(match self.queue.fault.get() {
             Some(fault) => Err(fault.clone()),
             None => self.outcome,
-        });
+        }));
     }
 }
 

@@ -21,8 +21,8 @@ const MAX_ACTIONS: usize = 1024;
 const STAGING_BYTES: u64 = 4 << 20;
 pub(super) const STEP_STAGING_BYTES: u64 = 64 << 10;
 const ARGUMENT_BYTES: u64 = 2 * MAX_BLOCK_BYTES as u64;
-/// The largest block, with room for a null buffer and a fault report.
-const STEP_ARGUMENT_BYTES: u64 = MAX_BLOCK_BYTES as u64 + 1024;
+/// The largest block, with room for a null buffer and the reports of the loop guard and of checks.
+const STEP_ARGUMENT_BYTES: u64 = MAX_BLOCK_BYTES as u64 + 2048;
 const POOL_DESCRIPTORS: u32 = 4 * MAX_DESCRIPTORS;
 
 /// An idle device is given a batch with so many steps or work-items, without waiting for a flush.

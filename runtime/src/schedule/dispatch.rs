@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use ash::vk;
-use oclc_interface::{Loops, PRINTF_HEADER_WORDS, SlotSize, SystemBuffer};
+use oclc_interface::{FAULT_BUFFER_WORDS, Loops, PRINTF_HEADER_WORDS, SlotSize, SystemBuffer};
 use smallvec::SmallVec;
 
 use super::action::Action;
@@ -148,11 +148,12 @@ fn start_of(memory: &Memory) -> HostPointer {
 
 fn dispatch(
     batch: &mut Batch,
-    launch: &Launch,
+    launch: &mut Launch,
     [x, y, z]: [u32; 3],
     mut descriptors: Descriptors,
     queue: &Arc<QueueState>,
 ) -> Result<()> {
+    descriptors.extend(lend_fault_buffer(batch, launch)?);
     let shader = &*launch.pipeline.shader;
     for used in &launch.buffers {
         let (buffer, offset) = (used.memory.handle, used.range.start);
@@ -228,6 +229,22 @@ unsafe fn empty_printf_buffer(start: HostPointer) {
     let header = [0, PRINTF_BUFFER_BYTES as u32 / 4 - PRINTF_HEADER_WORDS];
     // SAFETY: As the caller promises.
     unsafe { start.0.cast::<[u32; PRINTF_HEADER_WORDS as usize]>().write(header) };
+}
+
+/// Gives a kernel with checks a buffer for its faults, and returns its descriptor if it needs one.
+fn lend_fault_buffer(
+    batch: &mut Batch,
+    launch: &mut Launch,
+) -> Result<Option<(u32, vk::DescriptorBufferInfo)>> {
+    let Some(system) = launch.pipeline.shader.system_binding(SystemBuffer::Faults) else {
+        return Ok(None);
+    };
+    let piece = batch.arguments.upload(&batch.gpu, &[0; 4 * FAULT_BUFFER_WORDS])?;
+    let base = batch.arguments.base(launch.pipeline.shader.addressing) + piece.region.offset;
+    launch.describe_buffer(system.index, base, piece.region.range);
+    let inspect = |inspector| Action::Inspect { faults: piece.host, inspector };
+    batch.actions.extend(launch.inspector.clone().map(inspect));
+    Ok(system.binding.map(|binding| (binding, piece.region)))
 }
 
 fn bind_descriptors(batch: &mut Batch, shader: &Shader, descriptors: &Descriptors) -> Result<()> {

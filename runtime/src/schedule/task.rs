@@ -146,7 +146,12 @@ impl Task {
         let serial = self.waited_batch.max(queue.last_batch());
         queue.set_last_batch(serial);
         let (event, waits) = (self.event.clone(), std::mem::take(&mut self.waits));
-        stream.settle_with(serial, Settlement { event, queue: queue.clone(), waits, outcome });
+        let inspector = match &mut self.operation {
+            Operation::Launch(launch) => launch.inspector.take(),
+            _ => None,
+        };
+        let queue = queue.clone();
+        stream.settle_with(serial, Settlement { event, queue, waits, outcome, inspector });
         true
     }
 

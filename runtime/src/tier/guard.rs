@@ -2,17 +2,16 @@
 
 use std::fmt;
 
-use oclc_interface::Signature;
 use smallvec::SmallVec;
 
 use crate::grid::Grid;
-use crate::{Arg, is_integer};
+use crate::{Arg, Kernel};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(super) struct Guard {
     /// Only for a range of whole groups, with no offset and with narrow ids.
     pub global_size: Option<[u32; 3]>,
-    /// The index and the bits of integer arguments.
+    /// The index and the bits of integer arguments and, for checks, the sizes of buffers.
     pub integers: SmallVec<[(u32, u64); 16]>,
     /// The index, and the extents and pitches, of image arguments.
     pub images: SmallVec<[(u32, [u32; 5]); 4]>,
@@ -20,9 +19,8 @@ pub(super) struct Guard {
 
 impl Guard {
     /// All that can be known of a launch.
-    pub fn of(signature: &Signature, grid: &Grid, arguments: &[Arg]) -> Guard {
-        let integers = (0..).zip(&signature.parameters).filter(|(_, it)| is_integer(it));
-        let integers = integers.filter_map(|(i, _)| Some((i, arguments[i as usize].fact()?)));
+    pub fn of(kernel: &Kernel, grid: &Grid, arguments: &[Arg]) -> Guard {
+        let integers = (0..).zip(arguments).filter_map(|(i, it)| Some((i, kernel.fact(i, it)?)));
         let images = (0..)
             .zip(arguments)
             .filter_map(|(i, it)| Some((i, it.as_image()?.description().sizes())));

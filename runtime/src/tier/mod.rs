@@ -73,8 +73,7 @@ impl Tiers {
             self.families.clear();
             self.rotas.clear();
         }
-        let request =
-            Request { kernel, key, facts: Guard::of(kernel.signature(), grid, arguments) };
+        let request = Request { kernel, key, facts: Guard::of(kernel, grid, arguments) };
         match self.policy {
             Specialize::Never => store.pipeline(kernel, key).map(Choice::from),
             Specialize::WhenItPays => self.choose_by_tier(store, &request, grid.work_items()),

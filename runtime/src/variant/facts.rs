@@ -19,6 +19,7 @@ pub(super) fn gather(
         distinct_buffers: !overlaps(arguments, |_, _| true),
         wide_ids: grid.needs_wide_ids(),
         resumable: kernel.device().caps_loops(),
+        checks: kernel.checks(arguments),
         ..LaunchFacts::default()
     };
     // There are few formats and samplers, and code for all of them is large and slow.

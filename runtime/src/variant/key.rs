@@ -40,6 +40,7 @@ impl fmt::Display for ShaderKey {
             (facts.starts_at_origin, "no offset"),
             (facts.distinct_buffers, "distinct buffers"),
             (facts.wide_ids, "wide ids"),
+            (facts.checks.is_some(), "checks"),
             (facts.global_size.is_some(), "a known range"),
             (!arguments.is_empty(), "known arguments"),
         ];

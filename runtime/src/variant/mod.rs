@@ -67,6 +67,7 @@ impl Variants {
             }
         };
         let mut launch = Launch::new(pipeline, grid, arguments)?;
+        crate::check::lend_shadow(&mut launch, kernel)?;
         launch.rehearse(kernel.device())?;
         launch.timer = timer;
         Ok(launch)

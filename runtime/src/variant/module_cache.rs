@@ -40,7 +40,8 @@ pub(super) fn generate(
         let identity = (BUILD_ID.as_ref()?, compiled.identity()?);
         Some(oclc_spirv::with_stack(|| digest(identity)))
     });
-    let entry = program.map(|program| {
+    // The tables of checks are no part of a module.
+    let entry = program.filter(|_| facts.checks.is_none()).map(|program| {
         let request = digest((kernel.index(), target, facts));
         Entry::new("module", kernel.device().info(), &[&program, &request])
     });

@@ -60,7 +60,7 @@ fn kernel(device: &Device, source: &str) -> Kernel {
 
 fn command(kernel: &Kernel, range: impl Into<NdRange>, arguments: &[Arg]) -> Result<Command> {
     // SAFETY: Each test gives its kernel buffers that are large enough.
-    unsafe { Command::launch(kernel, range, arguments) }
+    unsafe { Command::launch_unchecked(kernel, range, arguments) }
 }
 
 fn launch(queue: &Queue, kernel: &Kernel, range: impl Into<NdRange>, arguments: &[Arg]) -> Event {

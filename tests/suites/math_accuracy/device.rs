@@ -51,7 +51,7 @@ pub fn evaluate(
     let queue = device.queue();
     let arguments = args![xs.raw(), ys.raw(), zs.raw(), &ns, results.raw()];
     // SAFETY: Every buffer has an element for each work-item.
-    unsafe { queue.launch(&kernel, operands.len(), &arguments)? };
+    unsafe { queue.launch_unchecked(&kernel, operands.len(), &arguments)? };
     let bytes = queue.read(&results)?;
     if function.gives_integer {
         let integers = bytes.chunks(result_bytes).map(bytemuck::pod_read_unaligned::<i32>);

@@ -6,8 +6,8 @@ use anyhow::Result;
 use oclc_runtime::compiler::{Options, Source, compile};
 use oclc_runtime::interface::{Addressing, ImageShape};
 use oclc_runtime::{
-    Arg, Device, Image, ImageDescription, ImageFormat, Kernel, NdRange, Placement, Program, Queue,
-    RawBuffer,
+    Arg, CheckLevel, Device, Image, ImageDescription, ImageFormat, Kernel, NdRange, Placement,
+    Program, Queue, RawBuffer,
 };
 
 use super::{Backend, Candidate, Session};
@@ -33,11 +33,13 @@ pub fn candidates() -> Vec<Result<Candidate>> {
 pub struct Runtime {
     device: Device,
     addressing: Addressing,
+    /// Makes each launch wait, and fail if its kernel has a fault.
+    pub checks: Option<CheckLevel>,
 }
 
 impl Runtime {
     pub fn new(device: &Device, addressing: Addressing) -> Runtime {
-        Runtime { device: device.clone(), addressing }
+        Runtime { device: device.clone(), addressing, checks: None }
     }
 
     fn allocate(&self, memory: &Memory) -> Result<Object> {
@@ -84,10 +86,13 @@ struct RuntimeSession<'a> {
 
 impl Session for RuntimeSession<'_> {
     fn build(&mut self) -> Result<()> {
-        let Runtime { device, addressing } = self.backend;
+        let Runtime { device, addressing, checks } = self.backend;
         let source = Source::new("workload.cl", self.workload.source.as_str());
         let compiled = compile(source, &Options::default(), device.target())?;
         let program = Program::from_compiled(device, compiled, Some(*addressing))?;
+        if checks.is_some() {
+            program.check(*checks);
+        }
         for name in self.workload.kernel_names() {
             self.kernels.insert(name, program.kernel(name)?);
         }
@@ -109,7 +114,12 @@ impl Session for RuntimeSession<'_> {
         });
         let arguments: Vec<Arg> = arguments.collect();
         // SAFETY: A workload's kernels stay inside their buffers.
-        unsafe { self.queue.launch(&self.kernels[launch.kernel], range, &arguments) }?;
+        let event = unsafe {
+            self.queue.launch_unchecked(&self.kernels[launch.kernel], range, &arguments)
+        }?;
+        if self.backend.checks.is_some() {
+            event.wait()?;
+        }
         Ok(())
     }
 

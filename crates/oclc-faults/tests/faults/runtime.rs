@@ -38,7 +38,7 @@ fn work(device: &Device) -> Result<()> {
     let (total, term) = (device.buffer::<i32>(1)?, device.buffer_from(&[1])?);
     let launch = || {
         // SAFETY: Each buffer has an element.
-        unsafe { Command::launch(&sum, 1, &args![&total, &term, &term, &term, &term]) }
+        unsafe { Command::launch_unchecked(&sum, 1, &args![&total, &term, &term, &term, &term]) }
     };
     let write = |value: &'static i32| {
         // SAFETY: The value is a constant.
@@ -145,7 +145,7 @@ fn memory_that_only_commands_hold_is_waited_for() {
     for _ in 0..3 {
         let buffer = device.raw_buffer(40 * MIB, Placement::Device).unwrap();
         // SAFETY: The buffer has an element.
-        unsafe { queue.launch(&increment, 1, &args![&buffer]) }.unwrap();
+        unsafe { queue.launch_unchecked(&increment, 1, &args![&buffer]) }.unwrap();
     }
     queue.finish().unwrap();
     assert_eq!(device.take_validation_messages(), [""; 0]);

@@ -102,7 +102,7 @@ impl Kernel {
             });
         }
         // SAFETY: In OpenCL, the application answers for what its kernels access.
-        let command = unsafe { Command::launch(kernel, range, &arguments) };
+        let command = unsafe { Command::launch_unchecked(kernel, range, &arguments) };
         to.run(kind, command.inspect_err(|error| self.program.note_failure(device, error)))
     }
 }
@@ -119,6 +119,7 @@ fn memory_argument(
         submission.buffer(memory, if only_reads { Access::Read } else { Access::Write })?;
     match memory.options.image {
         Some(description) => Ok(Arg::from(&submission.check(Image::new(&buffer, description))?)),
+        None if memory.has_flag(CL_MEM_READ_ONLY) => Ok(Arg::from(&buffer).read_only()),
         None => Ok(Arg::from(&buffer)),
     }
 }

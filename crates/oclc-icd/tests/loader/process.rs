@@ -69,6 +69,25 @@ fn a_profile_counts_every_launch() {
 }
 
 #[test]
+fn a_variable_turns_checks_on() {
+    let (_, report) = in_child("a_variable_turns_checks_on", &[("OCLC_CHECK", "1")], || {
+        let session = Session::new();
+        let (kernel, buffer) = (session.kernel(INCREMENT, ""), session.buffer(&[0; 4]));
+        session.launch(kernel, 4, &[buffer]);
+        let (queue, none, mut event) = (session.queue, null(), null_mut());
+        for _ in 0..2 {
+            ok!(clEnqueueNDRangeKernel(queue, kernel, 1, none, &5, none, 0, null(), &mut event));
+            assert_eq!(
+                call!(clWaitForEvents(1, &event)),
+                CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST
+            );
+        }
+        assert_eq!(session.read::<i32>(buffer), [3; 4]);
+    });
+    assert_eq!(report.matches("error: out-of-bounds read").count(), 1, "{report}");
+}
+
+#[test]
 fn printf_reaches_standard_output() {
     let (stdout, _) = in_child("printf_reaches_standard_output", &[], || {
         let session = Session::new();

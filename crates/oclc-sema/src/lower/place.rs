@@ -4,7 +4,7 @@ use oclc_ir::{self as ir, Access, Op, Value, Values};
 use smallvec::{SmallVec, smallvec};
 
 use super::Lowering;
-use crate::tree::{ExprId, ExprKind, Initializer, VariableId};
+use crate::tree::{ExprId, ExprKind, Initializer, Variable, VariableId};
 use crate::types::{Qualified, Space, Type};
 use crate::with_stack;
 
@@ -157,9 +157,13 @@ impl Lowering<'_> {
         if let Some(place) = self.frame.variables.get(&id) {
             return place.clone();
         }
-        let ty = self.program.variables[id].ty;
+        let Variable { name, ty, escapes, .. } = self.program.variables[id];
         let memory =
             if ty.space() == Space::Private { self.temporary(ty) } else { self.global_memory(id) };
+        // No other variable can be overrun.
+        if escapes > 0 || ty.ty.is_aggregate() {
+            self.builder.name_slot(memory.pointer, &self.names[name]);
+        }
         self.frame.variables.insert(id, Place::Memory(memory));
         Place::Memory(memory)
     }

@@ -289,6 +289,11 @@ impl Elements<'_> {
             return Some(self.b.constant(Type::I64, quotient as u64));
         }
         let depth = depth.checked_sub(1)?;
+        if let (Op::Select, &[condition, if_true, if_false]) = self.b.def(sum)? {
+            let if_true = self.divide_terms(if_true, divisor, depth)?;
+            let if_false = self.divide_terms(if_false, divisor, depth)?;
+            return Some(self.b.select(condition, if_true, if_false));
+        }
         let (op, &[left, right]) = self.b.def(sum)? else { return None };
         let left = match op {
             Op::Add | Op::Sub => self.divide_terms(left, divisor, depth)?,

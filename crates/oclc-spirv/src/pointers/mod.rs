@@ -31,6 +31,7 @@ mod rewrite;
 mod roots;
 
 pub use elements::{float_add_feature, natural_element, update_bits};
+pub use roots::{Root, instantiate};
 
 pub fn lower(
     module: &mut Module,

@@ -16,6 +16,7 @@ use oclc_interface::{Dispatch, Schedule, ScheduleRequest};
 use oclc_ir::{Builder, FuncId, Function, Module, Op, Stmt};
 use oclc_opt::{Level, Runner, append_body, append_merged, hoist_invariants, unroll_fully};
 
+use crate::check;
 use crate::exits::{enclose_returns, nest_tails};
 use crate::inputs::Inputs;
 use crate::memory::Memory;
@@ -50,6 +51,7 @@ pub fn apply(
     inputs: &mut Inputs,
     sizes: Sizes,
     request: ScheduleRequest,
+    has_checks: bool,
 ) -> Option<Dispatch> {
     let mut work_item = WorkItem::of(module, memory, inputs, sizes)?;
     let unroll = match request {
@@ -60,7 +62,7 @@ pub fn apply(
         work_item.counters = Counters::privatize(&mut work_item.func, module, memory);
     }
     let level = if is_for_gpu(unroll) { Level::SpecializedForGpu } else { Level::Specialized };
-    let mut scheduler = Scheduler::new(module, memory, work_item, sizes, level);
+    let mut scheduler = Scheduler::new(module, memory, work_item, sizes, level, has_checks);
     let (block, alternatives) = match request {
         ScheduleRequest::Best(device) => search::find_best(&mut scheduler, device)?,
         ScheduleRequest::Exactly(schedule) => {
@@ -116,6 +118,7 @@ impl<'a> Scheduler<'a> {
         work_item: WorkItem,
         sizes: Sizes,
         level: Level,
+        has_checks: bool,
     ) -> Scheduler<'a> {
         let interior = match work_item.cooperates {
             true => sizes.local.map(|size| 0..size),
@@ -130,7 +133,9 @@ impl<'a> Scheduler<'a> {
         let inner = Runner::visit(module, b.finish(&[]), |runner| {
             runner.clean_up();
             // Without its clamps and guards, a loop may now have a known length.
-            while runner.run("unroll_fully", |func| unroll_fully(func, level)) {
+            while runner.run("unroll_fully", |func| unroll_fully(func, level))
+                || has_checks && check::settle(runner)
+            {
                 runner.clean_up();
             }
             lighten_loops(runner);

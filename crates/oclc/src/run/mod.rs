@@ -69,6 +69,9 @@ pub struct Args {
     #[arg(value_parser = PossibleValuesParser::new(["descriptors", "addresses"])
         .try_map(|mode| mode.parse::<Addressing>()))]
     addressing: Option<Addressing>,
+    /// Run without checks, for timing. A .spv module always does
+    #[arg(long)]
+    unchecked: bool,
     #[command(flatten)]
     build: BuildOptions,
 }
@@ -92,7 +95,10 @@ fn parse_save(text: &str) -> Result<(String, PathBuf), String> {
 
 impl From<oclc_runtime::Error> for Failure {
     fn from(error: oclc_runtime::Error) -> Failure {
-        Failure::Request(error.to_string())
+        match error {
+            oclc_runtime::Error::Fault(report) => Failure::Report(report),
+            other => Failure::Request(other.to_string()),
+        }
     }
 }
 
@@ -107,16 +113,23 @@ impl Args {
 
         let queue = device.queue_with(QueueOptions { profiling: true, ..QueueOptions::default() });
         let args: Vec<Arg> = arguments.iter().map(|argument| argument.arg.clone()).collect();
-        #[expect(unsafe_code)]
-        // SAFETY: Whoever asks to run a kernel vouches for it, as for any other program.
-        let event = unsafe { queue.launch(&kernel, range, &args) }?;
-        event.wait()?;
+        let is_checked = !self.unchecked && !self.is_module();
+        if !is_checked {
+            kernel.program().check(None);
+            #[expect(unsafe_code)]
+            // SAFETY: Whoever asks to run a kernel unchecked vouches for it, as for any program.
+            unsafe {
+                kernel.program().trust();
+            }
+        }
+        let event = queue.launch(&kernel, range, &args)?;
         outputs::write(&queue, kernel.signature(), &arguments, outputs)?;
 
         let time = event.timestamps().expect("the queue profiles").duration();
         let (name, device) = (&kernel.signature().name, &device.info().name);
+        let checks = if is_checked { ", with checks" } else { "" };
         // If standard error is closed, there is nowhere left to say so.
-        let _ = writeln!(io::stderr(), "{name} took {time:.1?} on {device}");
+        let _ = writeln!(io::stderr(), "{name} took {time:.1?} on {device}{checks}");
         Ok(())
     }
 
@@ -137,10 +150,14 @@ impl Args {
         })
     }
 
+    fn is_module(&self) -> bool {
+        self.file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("spv"))
+    }
+
     fn load_program(&self, device: &Device) -> Result<Program, Failure> {
         let path = &self.file;
         let bytes = std::fs::read(path).map_err(|error| Failure::Read(path.clone(), error))?;
-        if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("spv")) {
+        if self.is_module() {
             if self.addressing.is_some() || self.build.0 != Default::default() {
                 let message =
                     "build options and --addressing apply to source, not to a .spv module";
