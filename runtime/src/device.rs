@@ -88,6 +88,7 @@ impl Adapter {
             features: info.features.clone(),
             addressing: Addressing::Descriptors,
             max_push_constant_bytes: info.limits.max_push_constant_bytes,
+            processor: gpu.processor,
         };
         let worker = Worker::start(&gpu)?;
         Ok(Device(Arc::new(DeviceInner { worker, gpu, target, caps_loops: false })))

@@ -112,6 +112,9 @@ impl Launch {
                 Implicit::GroupCount(d) => grid.total_groups(d as usize),
                 Implicit::FirstGlobalId(_) | Implicit::FirstGroupId(_) => continue,
                 Implicit::BufferBase(i) => base(buffer(i), shader.addressing),
+                Implicit::BufferAddress(i) if buffer(i).is_none() => {
+                    crate::vulkan::processor::null_address(pipeline.gpu().processor)
+                }
                 Implicit::BufferAddress(i) => base(buffer(i), Addressing::Addresses),
                 Implicit::ProgramDataAddress => {
                     base(shader.program_data.as_ref().map(|it| &it.1), Addressing::Addresses)

@@ -183,7 +183,9 @@ fn compare(device: &Device, types: &[Integer], checks: &[Check]) {
         let program = Program::from_source(device, &source(ty, checks)).unwrap();
         let kernel = program.kernel("check").unwrap();
         // SAFETY: There is an input and a row of outputs for each work-item.
-        let launch = unsafe { Command::launch_unchecked(&kernel, operands.len(), &args![&inputs, &outputs]) };
+        let launch = unsafe {
+            Command::launch_unchecked(&kernel, operands.len(), &args![&inputs, &outputs])
+        };
         queue.enqueue(launch.unwrap(), &[]).unwrap();
 
         let results = queue.read(&outputs).unwrap();

@@ -1,11 +1,11 @@
 //! Targets as text.
 
-use oclc_interface::{Feature, Target, VulkanVersion};
+use oclc_interface::{Feature, Processor, Target, VulkanVersion};
 use strum::IntoEnumIterator;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum TargetError {
-    #[error("expected vulkan1.0 to vulkan1.3, +FEATURE or -FEATURE, but found '{0}'")]
+    #[error("expected vulkan1.0 to vulkan1.3, cpu, +FEATURE or -FEATURE, but found '{0}'")]
     UnknownWord(String),
     #[error("unknown feature '{0}'; the features are {all}", all = feature_names())]
     UnknownFeature(String),
@@ -25,6 +25,7 @@ pub fn parse_target(text: &str) -> Result<Target, TargetError> {
                 let removed = features_named(name)?;
                 target.features.retain(|feature| !removed.contains(feature));
             }
+            _ if word == "cpu" => target.processor = Processor::Cpu,
             _ => {
                 let version = word.parse::<VulkanVersion>();
                 target.vulkan = version.map_err(|_| TargetError::UnknownWord(word.into()))?;

@@ -148,6 +148,19 @@ pub enum Addressing {
     Addresses,
 }
 
+/// What runs the kernels, which decides what is fast.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Processor {
+    #[default]
+    Gpu,
+    /// The host's, with a sub-group in the lanes of a vector register.
+    Cpu,
+    /// A CPU whose sub-groups are eight invocations in the order of their ids, and whose driver
+    /// computes once what they share. It has [`Feature::Subgroups`] and [`Feature::BufferAddress`].
+    /// The host must keep 64 readable bytes on both sides of each buffer's address, even of null.
+    EightLaneCpu,
+}
+
 /// The device that a module is compiled for.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Target {
@@ -157,6 +170,7 @@ pub struct Target {
     pub addressing: Addressing,
     /// An argument block larger than this goes in a buffer.
     pub max_push_constant_bytes: u32,
+    pub processor: Processor,
 }
 
 impl Target {
@@ -185,6 +199,7 @@ impl Default for Target {
             features: Feature::iter().filter(|f| f.is_common()).collect(),
             addressing: Addressing::Descriptors,
             max_push_constant_bytes: 128,
+            processor: Processor::Gpu,
         }
     }
 }

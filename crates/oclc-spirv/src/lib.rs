@@ -11,6 +11,7 @@ use crate::pipeline::Legal;
 use crate::system::VariableOffsets;
 
 mod check;
+mod cpu;
 mod direct_reads;
 mod division;
 mod emit;

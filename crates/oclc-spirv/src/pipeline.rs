@@ -18,7 +18,8 @@ use crate::resume::{self, Context};
 use crate::schedule::Sizes;
 use crate::system::{VariableOffsets, lower_system_buffers, with_system_buffers};
 use crate::{
-    Request, Unsupported, check, division, entry, exits, facts, pointers, schedule, workarounds,
+    Request, Unsupported, check, cpu, division, entry, exits, facts, pointers, schedule,
+    workarounds,
 };
 
 /// How deeply constructs may nest. SPIR-V's own limit is 1,023.
@@ -96,6 +97,7 @@ fn optimize(
     if checks.is_some() && request.optimize {
         check::remove_needless(&mut module, entry, level);
     }
+    cpu::shrink(&mut module, entry, request);
     let reached = entry::extract(&module, entry);
     Ok(Optimized { module: Module { globals: module.globals, ..reached }, inputs, offsets, checks })
 }
@@ -125,6 +127,7 @@ fn legalize(
             Sizes { global, local },
             wanted,
             checks.is_some(),
+            request.target.processor,
         )
     });
     // A schedule has done this for the entry point.
@@ -133,6 +136,7 @@ fn legalize(
         widen_accesses(&mut Runner::take(&mut module, id), &mut memory, DEFAULT_UNROLL, may_widen);
     }
     let local_size = dispatch.as_ref().map(|d| d.group_size).or(request.local_size(kernel));
+    cpu::speed_up(&mut module, &mut memory, &mut inputs, local_size, kernel, request);
     // It counts the loops, so nothing after it may add one.
     let context = Context { request, kernel, memory: &mut memory, inputs: &mut inputs, local_size };
     let loops = resume::apply(&mut module, context);

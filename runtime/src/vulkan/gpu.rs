@@ -24,6 +24,7 @@ pub(crate) struct Gpu {
     pub queue: vk::Queue,
     pub queue_family: u32,
     pub timestamp_bits: u32,
+    pub processor: oclc_interface::Processor,
     /// Held by the one thread that may block on a fence.
     pub blocker: Mutex<()>,
     pub push_descriptor: khr::push_descriptor::Device,
@@ -59,6 +60,7 @@ impl Gpu {
             queue: unsafe { raw.get_device_queue(physical.queue_family, 0) },
             queue_family: physical.queue_family,
             timestamp_bits: physical.timestamp_bits,
+            processor: super::processor::of(&physical.info),
             push_descriptor: khr::push_descriptor::Device::new(instance, &raw),
             max_push_descriptors: physical.max_push_descriptors,
             has_one_rounding_mode: physical.has_one_rounding_mode,

@@ -135,6 +135,9 @@ impl Memory {
         // SAFETY: The buffer belongs to this device.
         let mut requirements = unsafe { gpu.raw.get_buffer_memory_requirements(self.handle) };
         requirements.alignment = requirements.alignment.max(gpu.info.limits.buffer_alignment);
+        let has_descriptor = requirements.size <= gpu.info.limits.max_descriptor_bytes;
+        let margin = if has_descriptor { super::processor::margin_bytes(gpu.processor) } else { 0 };
+        requirements.size += 2 * margin;
         if requirements.memory_type_bits & gpu.unified_memory_types != 0 {
             requirements.memory_type_bits &= gpu.unified_memory_types;
         }
@@ -153,12 +156,19 @@ impl Memory {
         }?;
         // Device-local memory may happen to be mapped, but slow or not coherent.
         if location != MemoryLocation::GpuOnly {
-            self.host_pointer = self.allocation.mapped_ptr().map(NonNull::cast);
+            // SAFETY: The allocation includes the margin.
+            let skip_margin =
+                |start: NonNull<_>| unsafe { start.cast::<u8>().add(margin as usize) };
+            self.host_pointer = self.allocation.mapped_ptr().map(skip_margin);
         }
         let allocation = &self.allocation;
         // SAFETY: The allocation meets the buffer's requirements, and nothing else is bound to it.
         Ok(unsafe {
-            gpu.raw.bind_buffer_memory(self.handle, allocation.memory(), allocation.offset())
+            gpu.raw.bind_buffer_memory(
+                self.handle,
+                allocation.memory(),
+                allocation.offset() + margin,
+            )
         }?)
     }
 

@@ -13,6 +13,7 @@ mod memory;
 mod physical;
 mod pipeline;
 mod pipeline_cache;
+pub(crate) mod processor;
 mod quirks;
 mod shader;
 mod statistics;

@@ -8,19 +8,19 @@ use oclc_interface::{Feature, Features};
 const LAVAPIPE_WITH_SUBGROUPS: u32 = 24;
 
 pub(super) fn apply(driver: &vk::PhysicalDeviceDriverProperties, features: &mut Features) {
+    let text = driver.driver_info_as_c_str().unwrap_or_default().to_string_lossy();
     if driver.driver_id == vk::DriverId::NVIDIA_PROPRIETARY {
         features.insert(Feature::ChecksDescriptors);
     }
     if driver.driver_id != vk::DriverId::MESA_LLVMPIPE {
         features.insert(Feature::SkipsUntakenLoads);
-    } else if mesa_release(driver).is_none_or(|release| release < LAVAPIPE_WITH_SUBGROUPS) {
+    } else if mesa_release(&text).is_none_or(|release| release < LAVAPIPE_WITH_SUBGROUPS) {
         features.remove(&Feature::Subgroups);
         features.remove(&Feature::SubgroupExtendedTypes);
     }
 }
 
 /// The 22 of "Mesa 22.3.6". The driver's version number does not tell.
-fn mesa_release(driver: &vk::PhysicalDeviceDriverProperties) -> Option<u32> {
-    let text = driver.driver_info_as_c_str().ok()?.to_str().ok()?;
+pub(super) fn mesa_release(text: &str) -> Option<u32> {
     text.strip_prefix("Mesa ")?.split('.').next()?.parse().ok()
 }

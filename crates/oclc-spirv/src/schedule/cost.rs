@@ -7,13 +7,14 @@
 use std::ops::{Add, Mul};
 
 use cranelift_entity::SecondaryMap;
-use oclc_interface::DeviceShape;
+use oclc_interface::{DeviceShape, Processor};
 use oclc_ir::*;
 use oclc_opt::analysis::CountedLoop;
 use rustc_hash::FxHashMap;
 
 use super::grid::Grid;
 use super::strides::strides;
+use crate::cpu;
 
 const LANES: f32 = 32.0;
 const CACHE_LINE_BYTES: i64 = 128;
@@ -44,9 +45,6 @@ const START: Time = Time { busy: 6.0, elapsed: 400.0 };
 const INSTRUCTION: Time = Time { busy: 0.25, elapsed: 2.0 };
 const GLOBAL_WAIT: Time = Time { busy: 0.0, elapsed: 350.0 };
 const LOCAL_WAIT: Time = Time { busy: 0.0, elapsed: 30.0 };
-/// On a CPU an access is a loop over the lanes, and costs as much as this many instructions.
-const CPU_ACCESS: f32 = 24.0;
-const CPU_START: f32 = 150.0;
 
 impl Add for Time {
     type Output = Time;
@@ -90,7 +88,7 @@ pub struct Cost {
 
 impl Cost {
     /// The cost of a function whose parameters are the coordinates of an invocation.
-    pub fn of(func: &Function, grid: &Grid, device: DeviceShape) -> Cost {
+    pub fn of(func: &Function, grid: &Grid, device: DeviceShape, processor: Processor) -> Cost {
         let group = grid.schedule.group;
         let rows = (0..3).find(|&d| d != grid.lanes() && group[d] > 1);
         let mut model = Model {
@@ -99,10 +97,12 @@ impl Cost {
             along_row: strides(func, func.params[grid.lanes()]),
             between_rows: rows.map(|d| strides(func, func.params[d])).unwrap_or_default(),
             is_cpu: device.is_cpu,
+            processor,
             carried: 0.0,
             registers: 0.0,
         };
-        let start = if device.is_cpu { INSTRUCTION * CPU_START } else { START };
+        let start =
+            if device.is_cpu { INSTRUCTION * cpu::start_instructions(processor) } else { START };
         let time =
             (start + model.region(&func.body)) * (1.0 + func.body.size() as f32 / LARGE_SIZE);
         Cost { time, registers: 20.0 + model.registers, device }
@@ -133,6 +133,7 @@ struct Model<'a> {
     along_row: SecondaryMap<Value, f32>,
     between_rows: SecondaryMap<Value, f32>,
     is_cpu: bool,
+    processor: Processor,
     /// The registers that the enclosing loops carry.
     carried: f32,
     /// The most registers so far.
@@ -212,9 +213,9 @@ impl Model<'_> {
     fn access(&self, access: Value, pointer: Value) -> Time {
         let ty = self.func.accessed_type(access);
         if self.is_cpu {
-            let is_uniform = self.along_row[pointer] == 0.0;
-            let share = if is_uniform { 0.2 } else { 0.5 + 0.5 * ty.lanes() as f32 };
-            return INSTRUCTION * (CPU_ACCESS * share);
+            let stride = self.along_row[pointer];
+            return INSTRUCTION
+                * cpu::access_instructions(self.func, access, stride, self.processor);
         }
         let busy = match self.func.ty(pointer).space() {
             Space::Private => 1.0,

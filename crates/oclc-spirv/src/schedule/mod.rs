@@ -12,7 +12,7 @@
 //! 3. [`grid`] cuts that box into blocks of merged work-items, and builds the entry point.
 //! 4. [`search`] builds the blocks of several schedules and compares them by their [`cost`].
 
-use oclc_interface::{Dispatch, Schedule, ScheduleRequest};
+use oclc_interface::{Dispatch, Processor, Schedule, ScheduleRequest};
 use oclc_ir::{Builder, FuncId, Function, Module, Op, Stmt};
 use oclc_opt::{Level, Runner, append_body, append_merged, hoist_invariants, unroll_fully};
 
@@ -52,6 +52,7 @@ pub fn apply(
     sizes: Sizes,
     request: ScheduleRequest,
     has_checks: bool,
+    processor: Processor,
 ) -> Option<Dispatch> {
     let mut work_item = WorkItem::of(module, memory, inputs, sizes)?;
     let unroll = match request {
@@ -64,7 +65,7 @@ pub fn apply(
     let level = if is_for_gpu(unroll) { Level::SpecializedForGpu } else { Level::Specialized };
     let mut scheduler = Scheduler::new(module, memory, work_item, sizes, level, has_checks);
     let (block, alternatives) = match request {
-        ScheduleRequest::Best(device) => search::find_best(&mut scheduler, device)?,
+        ScheduleRequest::Best(device) => search::find_best(&mut scheduler, device, processor)?,
         ScheduleRequest::Exactly(schedule) => {
             let unmerged = Schedule { items: [1; 3], ..schedule };
             (scheduler.block(schedule).or_else(|| scheduler.block(unmerged))?, Vec::new())

@@ -1,7 +1,7 @@
 //! Looks for a good schedule by hill climbing: it builds the blocks of the schedules that are one
 //! step away, and moves to the cheapest for as long as that is clearly better.
 
-use oclc_interface::{DeviceShape, Schedule};
+use oclc_interface::{DeviceShape, Processor, Schedule};
 use oclc_ir::Stmt;
 
 use super::cost::{Cost, least_cycles};
@@ -27,11 +27,16 @@ const HOPELESS: f32 = 2.5;
 const MAX_UNROLL: u32 = 64;
 
 /// The best block, and other schedules that are worth measuring.
-pub fn find_best(scheduler: &mut Scheduler, device: DeviceShape) -> Option<(Block, Vec<Schedule>)> {
+pub fn find_best(
+    scheduler: &mut Scheduler,
+    device: DeviceShape,
+    processor: Processor,
+) -> Option<(Block, Vec<Schedule>)> {
     let least_cycles =
         least_cycles(&scheduler.work_item.func, volume(scheduler.sizes.global), device);
     let (tried, spent, affordable_size) = (Vec::new(), 0, usize::MAX);
-    let mut search = Search { scheduler, device, least_cycles, tried, spent, affordable_size };
+    let mut search =
+        Search { scheduler, device, processor, least_cycles, tried, spent, affordable_size };
     let mut best = search.cheapest(search.starts())?;
     let price = if device.is_cpu { CPU_STATEMENT_CYCLES } else { GPU_STATEMENT_CYCLES };
     search.affordable_size = (best.cycles / price) as usize;
@@ -58,6 +63,7 @@ struct Candidate {
 struct Search<'a, 'b> {
     scheduler: &'a mut Scheduler<'b>,
     device: DeviceShape,
+    processor: Processor,
     least_cycles: f32,
     tried: Vec<(Schedule, f32)>,
     spent: usize,
@@ -127,7 +133,7 @@ impl Search<'_, '_> {
         self.spent += size.max(block.func.body.size());
 
         let (grid, group_size) = (&block.grid, volume(schedule.group));
-        let cost = |func| Cost::of(func, grid, self.device);
+        let cost = |func| Cost::of(func, grid, self.device, self.processor);
         let mut cycles = cost(&block.func).cycles(grid.invocations(), group_size);
         // The edge runs beside the blocks, so only its share of a full device counts.
         let all_items = volume(self.scheduler.sizes.global);
