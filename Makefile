@@ -16,7 +16,7 @@ CLANG ?= $$(command -v clang-15 || echo clang)
 
 .PHONY: fuzz radeon stress bench bench-kernels bench-runtime bench-math bench-programs vendors portable
 .PHONY: build install uninstall deb run test test-hosts lint piglit floor swiftshader conformance apps
-.PHONY: bench-check
+.PHONY: bench-check fuzz-readers
 
 build:
 	$(INSTALL) build
@@ -99,6 +99,10 @@ fuzz:
 radeon:
 	$(INSTALL) build test
 	cargo run --release -p oclc-tests --example radeon -- $(ARGS)
+
+fuzz-readers:
+	$(INSTALL) build test
+	cargo run --release -p oclc-fuzz --example fuzz-readers -- $(ARGS)
 
 stress:
 	$(INSTALL) build run host

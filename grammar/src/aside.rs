@@ -37,7 +37,7 @@ enum Special {
     Ignored,
 }
 
-const SPECIAL_WORDS: [(&str, Special); 9] = [
+const SPECIAL_WORDS: [(&str, Special); 14] = [
     ("__attribute__", Special::Attribute),
     ("__attribute", Special::Attribute),
     ("_Alignas", Special::Alignas),
@@ -47,6 +47,11 @@ const SPECIAL_WORDS: [(&str, Special); 9] = [
     ("typeof", Special::Typeof),
     ("__extension__", Special::Ignored),
     ("_Noreturn", Special::Ignored),
+    ("_Nonnull", Special::Ignored),
+    ("_Nullable", Special::Ignored),
+    ("_Null_unspecified", Special::Ignored),
+    ("__cdecl", Special::Ignored),
+    ("__stdcall", Special::Ignored),
 ];
 
 struct Separator<'a> {

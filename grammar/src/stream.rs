@@ -81,6 +81,18 @@ impl<'t> Stream<'t> {
     }
 
     #[inline]
+    fn class_of_name(&self, position: u32) -> Terminal {
+        use TokenKind::{Comma, Equal, LeftBracket, LeftParen, RightParen, Semicolon};
+        match self.token(position + 1).kind {
+            _ if self.is_type_name(position) => Terminal::IsType,
+            LeftParen | LeftBracket | Equal | Semicolon | Comma | RightParen => {
+                Terminal::IsDeclarable
+            }
+            _ => Terminal::IsVariable,
+        }
+    }
+
+    #[inline]
     pub fn terminal(&self, position: u32) -> Terminal {
         let token = self.token(position);
         if token.kind != TokenKind::Identifier {
@@ -134,9 +146,7 @@ impl Iterator for Terminals<'_> {
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {
         if let Some(position) = self.unclassified.take() {
-            let is_type = self.stream.is_type_name(position);
-            let class = if is_type { Terminal::IsType } else { Terminal::IsVariable };
-            return Some((position, class, position + 1));
+            return Some((position, self.stream.class_of_name(position), position + 1));
         }
         if let Some(first) = self.first.take() {
             return Some((self.positions.start, first, self.positions.start));

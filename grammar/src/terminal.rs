@@ -12,6 +12,8 @@ pub enum Terminal {
     Name,
     /// Follows the `Name` of a type.
     IsType,
+    /// Follows a `Name` that is no type, and stands before what can follow a declared name.
+    IsDeclarable,
     /// Follows any other `Name`.
     IsVariable,
     /// A number, a character constant, `true` or `false`.
@@ -26,6 +28,8 @@ pub enum Terminal {
     Query(TypeQuery),
     Asm,
     AsType,
+    AutoType,
+    BitCast,
     Break,
     Case,
     Continue,
@@ -38,6 +42,7 @@ pub enum Terminal {
     Generic,
     Goto,
     If,
+    Label,
     OffsetOf,
     Return,
     StaticAssert,
@@ -135,6 +140,9 @@ impl Terminal {
             "_Alignof" | "__alignof" | "__alignof__" => Terminal::Query(TypeQuery::AlignOf),
             "vec_step" => Terminal::Query(TypeQuery::VecStep),
             "__asm" | "__asm__" => Terminal::Asm,
+            "__auto_type" => Terminal::AutoType,
+            "__label__" => Terminal::Label,
+            "__builtin_bit_cast" => Terminal::BitCast,
             "__builtin_astype" => Terminal::AsType,
             "__builtin_convertvector" => Terminal::ConvertVector,
             "__builtin_offsetof" => Terminal::OffsetOf,
@@ -195,7 +203,7 @@ fn type_keyword(word: &str) -> Option<TypeKeyword> {
         "short" => TypeKeyword::Short,
         "int" => TypeKeyword::Int,
         "long" => TypeKeyword::Long,
-        "half" => TypeKeyword::Half,
+        "half" | "_Float16" => TypeKeyword::Half,
         "float" => TypeKeyword::Float,
         "double" => TypeKeyword::Double,
         "signed" | "__signed" | "__signed__" => TypeKeyword::Signed,

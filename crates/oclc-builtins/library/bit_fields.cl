@@ -55,3 +55,6 @@ int __set_bits(T x) { return popcount(x); }
 
 #pragma for uint ulong
 T __rotate_right(T x, T count) { return rotate(x, -count); }
+
+#pragma for uint ulong
+int __parity(T x) { return popcount(x) & 1; }

@@ -110,6 +110,11 @@ impl Instance {
         ITEMS[self.position].name
     }
 
+    /// The same item with other values for its words, among which `T` must stay the same.
+    pub fn with_bindings(self, bindings: Bindings) -> Instance {
+        Instance { bindings, ..self }
+    }
+
     /// The name that [`Instance::source`] declares. A function's has its type added, so that it
     /// does not hide the other overloads from its own body.
     pub fn declared_name(self) -> String {
@@ -152,9 +157,19 @@ impl Instance {
 
     /// The item in OpenCL C, with the library's macros and words replaced.
     pub fn source(self, options: MathOptions) -> String {
+        self.filled_in(ITEMS[self.position].text, options)
+    }
+
+    /// A function's declaration, without its body.
+    pub fn prototype(self) -> String {
+        let (head, _) = ITEMS[self.position].text.split_once('{').expect("a function has a body");
+        self.filled_in(head, MathOptions::default()) + ";"
+    }
+
+    fn filled_in(self, text: &str, options: MathOptions) -> String {
         let item = &ITEMS[self.position];
-        let mut source = String::new();
-        self.substitute(item.text, options, &mut source);
+        let mut source = String::with_capacity(text.len() * 5 / 4);
+        self.substitute(text, options, &mut source);
         match item.kind {
             ItemKind::Function => {
                 let head = format!("{}(", item.name);

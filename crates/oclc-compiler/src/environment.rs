@@ -2,9 +2,12 @@
 
 use oclc_interface::{Feature, Target};
 use oclc_preprocess::Capability;
+use oclc_sema::Precompiled;
 
 use crate::extensions::{Table, extensions, language_features, present, usable_extensions};
 use crate::{Flag, LanguageVersion, Options};
+
+static PRECOMPILED: &[Precompiled] = include!(concat!(env!("OUT_DIR"), "/precompiled.rs"));
 
 const FAST_FMA: Table =
     &[("FP_FAST_FMAF", &[Feature::FusedFma32]), ("FP_FAST_FMA", &[Feature::FusedFma64])];
@@ -76,6 +79,7 @@ pub(crate) fn language(options: &Options, target: &Target) -> oclc_sema::Options
         denorms_are_zero: options.has(Flag::DenormsAreZero),
         correctly_rounded_divide_sqrt: options.has(Flag::Fp32CorrectlyRoundedDivideSqrt),
         extra_warnings: options.extra_warnings,
+        precompiled: PRECOMPILED,
     }
 }
 

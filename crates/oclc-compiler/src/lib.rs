@@ -38,7 +38,7 @@ use unit::Tokens;
 
 pub use extensions::{extension_version, extensions, language_features};
 pub use log::Log;
-pub use oclc_preprocess::{Header, MacroOption};
+pub use oclc_preprocess::{Header, MacroOption, read_source};
 pub use oclc_sema::LanguageVersion;
 pub use oclc_source::{Color, Place, Report, Severity, WarningOptions};
 pub use oclc_spirv::{Output, disassemble};

@@ -17,11 +17,21 @@ use crate::{Log, Unit};
 /// What the front end made of its sources. Several threads can generate modules from it at once.
 #[derive(Clone, Debug)]
 pub struct Program {
-    module: Module,
+    module: Arc<Ir>,
     units: Vec<Tokens>,
     names: Arc<Interner>,
     warnings: Log,
     front_end_time: Duration,
+}
+
+/// Neither copying nor dropping this takes much stack, however deeply its code nests.
+#[derive(Debug)]
+struct Ir(Module);
+
+impl Drop for Ir {
+    fn drop(&mut self) {
+        oclc_sema::drop_module(std::mem::take(&mut self.0));
+    }
 }
 
 impl Program {
@@ -32,7 +42,8 @@ impl Program {
         units: Option<Vec<Tokens>>,
         start: Instant,
     ) -> Result<Self, Log> {
-        let output = units.and_then(|units| Some((linker.link(&mut context)?, units)));
+        let output =
+            units.and_then(|units| Some((Arc::new(Ir(linker.link(&mut context)?)), units)));
         let names = Arc::new(std::mem::take(&mut context.names));
         let ((module, units), warnings) = Log::conclude(context, output)?;
         Ok(Program { module, units, names, warnings, front_end_time: start.elapsed() })
@@ -45,12 +56,12 @@ impl Program {
 
     /// The size of the variables in the global address space.
     pub fn variables_bytes(&self) -> u32 {
-        oclc_spirv::program_variables(&self.module).size_bytes
+        oclc_spirv::program_variables(self.ir()).size_bytes
     }
 
     /// The kernels in source order. [`generate`](Self::generate) takes an index into these.
     pub fn kernels(&self) -> impl ExactSizeIterator<Item = &Signature> {
-        self.module.kernels.iter().map(|kernel| &kernel.signature)
+        self.ir().kernels.iter().map(|kernel| &kernel.signature)
     }
 
     /// How long it took to compile or link the program.
@@ -75,13 +86,13 @@ impl Program {
 
     /// The IR as the front end made it.
     pub fn ir(&self) -> &Module {
-        &self.module
+        &self.module.0
     }
 
     /// All of the program that decides what this build of [`generate`](Self::generate) makes of it.
     /// `None` if that includes the positions in the source.
     pub fn identity(&self) -> Option<impl Hash> {
-        (!self.has_debug_info()).then_some((&self.module, self.is_optimized()))
+        (!self.has_debug_info()).then_some((self.ir(), self.is_optimized()))
     }
 
     fn has_debug_info(&self) -> bool {
@@ -138,7 +149,7 @@ impl Program {
         let source_lines = self.has_debug_info().then_some(&source_line as _);
         let optimize = self.is_optimized();
         let request = Request { target, facts, kernel, optimize, source_lines };
-        back_end(&self.module, &request).map_err(|Unsupported { location, message }| {
+        back_end(self.ir(), &request).map_err(|Unsupported { location, message }| {
             self.log(vec![Diagnostic::error(Loc::from_raw(location.0), message)])
         })
     }

@@ -52,7 +52,7 @@ fn endless_growth_is_an_error() {
     let include = "#include \"self.h\"";
     assert!(first_error(include.into(), &[("self.h", include)]).contains("nested too deeply"));
     let pieces = format!("#define G(x) {}\nG({})", "#x ".repeat(1000), "a".repeat(100_000));
-    assert!(first_error(pieces, &[]).contains("too many tokens"));
+    assert!(first_error(pieces, &[]).contains("too many steps"));
 }
 
 #[test]

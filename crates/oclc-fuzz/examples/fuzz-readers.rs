@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use clap::Parser;
@@ -15,10 +16,10 @@ struct Arguments {
     /// The first seed.
     #[arg(long, default_value_t = 0)]
     seed: u64,
-    /// The number of inputs for each reader.
-    #[arg(long, default_value_t = 100_000)]
-    count: u64,
-    /// Only this reader: `source`, `options` or `module`.
+    /// How long each reader is fed.
+    #[arg(long, default_value_t = 60)]
+    seconds: u64,
+    /// Only this reader: `preprocessor`, `source`, `options`, `module` or `binary`.
     #[arg(long)]
     reader: Option<Reader>,
     /// Where inputs are saved. One that shows a fault or ends the process stays there.
@@ -27,13 +28,15 @@ struct Arguments {
 }
 
 fn main() -> Result<ExitCode> {
-    let Arguments { seed: first, count, reader, folder } = Arguments::parse();
+    let Arguments { seed: first, seconds, reader, folder } = Arguments::parse();
     fs::create_dir_all(&folder)?;
     let mut exit_code = ExitCode::SUCCESS;
     for reader in reader.map_or(Reader::iter().collect(), |reader| vec![reader]) {
         let corpus = Corpus::load(reader)?;
-        let mut accepted = 0;
-        for seed in first..first.saturating_add(count) {
+        let end = Instant::now() + Duration::from_secs(seconds);
+        let (mut count, mut accepted) = (0, 0);
+        for seed in (first..).take_while(|_| Instant::now() < end) {
+            count += 1;
             let (input, path) = (corpus.mutant(seed), folder.join(format!("{reader}_{seed}")));
             fs::write(&path, &input)?;
             match corpus.read(input) {

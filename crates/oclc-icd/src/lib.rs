@@ -15,6 +15,10 @@ use std::ffi::{c_char, c_void};
 
 use opencl_sys::{cl_int, cl_platform_id, cl_uint};
 
+/// For tests that damage program binaries.
+#[doc(hidden)]
+pub use objects::{Binary, BinaryKind};
+
 // The loader finds all else through these two. Nothing here calls them by name, because the
 // dynamic linker could bind such a call to another library's function.
 

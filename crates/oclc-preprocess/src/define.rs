@@ -38,6 +38,8 @@ pub(crate) struct Part {
     pub role: Role,
     /// A `##` stands before it.
     pub joins_previous: bool,
+    /// It is within `__VA_OPT__(...)`, so it counts only if there are variable arguments.
+    pub is_optional: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -129,7 +131,14 @@ impl Definition {
     fn is_same_as(&self, other: &Definition) -> bool {
         let key = |(index, part): (usize, &Part)| {
             let is_spaced = index > 0 && part.token.follows_space();
-            (part.token.kind, part.token.symbol, part.role, part.joins_previous, is_spaced)
+            (
+                part.token.kind,
+                part.token.symbol,
+                part.role,
+                part.joins_previous,
+                part.is_optional,
+                is_spaced,
+            )
         };
         self.parameters == other.parameters
             && self.body.iter().enumerate().map(key).eq(other.body.iter().enumerate().map(key))
@@ -189,7 +198,9 @@ impl Preprocessor<'_> {
             }
             _ => None,
         };
-        let body = parse_body(rest, parameters.as_ref())?;
+        let is_variadic = parameters.as_ref().is_some_and(|parameters| parameters.is_variadic);
+        let va_opt = is_variadic.then(|| self.context.names.get("__VA_OPT__")).flatten();
+        let body = parse_body(rest, parameters.as_ref(), va_opt)?;
         let ends = rest.first().zip(rest.last());
         let body_span = ends.map_or(Span::NONE, |(first, last)| first.span().to(last.span()));
         Ok(Definition { name, parameters, body, body_span })
@@ -230,7 +241,11 @@ fn fail<T>(token: &Token, message: impl Into<String>) -> Parsed<T> {
     Err(Box::new(Diagnostic::error(token.span(), message)))
 }
 
-fn parse_body(tokens: &[Token], parameters: Option<&Parameters>) -> Parsed<Vec<Part>> {
+fn parse_body(
+    tokens: &[Token],
+    parameters: Option<&Parameters>,
+    va_opt: Option<Symbol>,
+) -> Parsed<Vec<Part>> {
     let is_join = |token: &&Token| token.kind == TokenKind::HashHash;
     if let Some(join) = tokens.first().filter(is_join).or(tokens.last().filter(is_join)) {
         return fail(join, "'##' cannot be at either end of a macro's body");
@@ -239,7 +254,22 @@ fn parse_body(tokens: &[Token], parameters: Option<&Parameters>) -> Parsed<Vec<P
     let mut body = Vec::with_capacity(tokens.len());
     let mut joins_previous = false;
     let mut tokens = tokens.iter().peekable();
+    // The open parentheses of a `__VA_OPT__`.
+    let mut depth = 0;
     while let Some(token) = tokens.next() {
+        if depth == 0 && Some(token.symbol) == va_opt {
+            if tokens.next().is_none_or(|next| next.kind != TokenKind::LeftParen) {
+                return fail(token, "expected '(' after '__VA_OPT__'");
+            }
+            depth = 1;
+            continue;
+        } else if depth > 0 {
+            depth += usize::from(token.kind == TokenKind::LeftParen);
+            depth -= usize::from(token.kind == TokenKind::RightParen);
+            if depth == 0 {
+                continue;
+            }
+        }
         let role = match (token.kind, position(token)) {
             (TokenKind::HashHash, _) => {
                 joins_previous = true;
@@ -257,7 +287,7 @@ fn parse_body(tokens: &[Token], parameters: Option<&Parameters>) -> Parsed<Vec<P
             (_, Some(index)) => Role::Expanded(index),
             (_, None) => Role::Plain,
         };
-        body.push(Part { token: *token, role, joins_previous });
+        body.push(Part { token: *token, role, joins_previous, is_optional: depth > 0 });
         joins_previous = false;
     }
     Ok(body)

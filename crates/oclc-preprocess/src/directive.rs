@@ -37,7 +37,7 @@ impl Preprocessor<'_> {
             }
             "include" => self.include(name, operands),
             "if" | "ifdef" | "ifndef" => self.begin_conditional(name, operands),
-            "elif" | "else" | "endif" => {
+            "elif" | "elifdef" | "elifndef" | "else" | "endif" => {
                 if !self.continue_conditional(name, operands) {
                     self.skip_groups();
                 }
@@ -51,6 +51,7 @@ impl Preprocessor<'_> {
                 let message = spell(operands, &self.context.names);
                 self.report(Diagnostic::warning("#warnings", name.span(), message));
             }
+            "ident" | "sccs" => {}
             "pragma" => self.pragma(name, operands),
             // GNU's line marker, `# 12 "file" flags`.
             _ if name.kind == TokenKind::Number => self.renumber(name, &line[1..line.len().min(3)]),
@@ -107,22 +108,23 @@ impl Preprocessor<'_> {
     }
 
     fn begin_conditional(&mut self, name: Token, operands: &[Token]) {
-        let mut guard = None;
-        let is_taken = match self.text(&name) {
-            "if" => self.evaluate_condition(name, operands),
-            word => {
-                let wants_defined = word == "ifdef";
-                let tested = self.only_macro_name(name, operands).map(|token| token.symbol);
-                guard = tested.filter(|_| !wants_defined);
-                tested.is_some_and(|tested| self.lookup(tested).is_some() == wants_defined)
-            }
-        };
+        let is_taken = self.condition_holds(name, operands);
+        let guard = operands.first().filter(|_| self.text(&name) == "ifndef").map(|it| it.symbol);
         let Some(file) = self.files.last_mut() else { return };
         file.note_conditional(guard);
         file.conditionals.push(Conditional { start: name, is_decided: is_taken, has_else: false });
         if !is_taken {
             self.skip_groups();
         }
+    }
+
+    fn condition_holds(&mut self, name: Token, operands: &[Token]) -> bool {
+        let wants_defined = match self.text(&name) {
+            "if" | "elif" => return self.evaluate_condition(name, operands),
+            word => word.ends_with("ifdef"),
+        };
+        let tested = self.only_macro_name(name, operands);
+        tested.is_some_and(|tested| self.lookup(tested.symbol).is_some() == wants_defined)
     }
 
     /// Carries out `#elif`, `#else` or `#endif`. Returns whether the lines after it are read.
@@ -144,8 +146,7 @@ impl Preprocessor<'_> {
         if conditional.has_else {
             self.error(name.span(), format!("#{} after #else", self.text(&name)));
         }
-        let is_taken =
-            !conditional.is_decided && (is_else || self.evaluate_condition(name, operands));
+        let is_taken = !conditional.is_decided && (is_else || self.condition_holds(name, operands));
         conditional.is_decided |= is_taken;
         conditional.has_else |= is_else;
         if let Some(file) = self.files.last_mut() {
@@ -161,7 +162,7 @@ impl Preprocessor<'_> {
             match file.lexer.peek_directive() {
                 Some("if" | "ifdef" | "ifndef") => depth += 1,
                 Some("endif") if depth > 0 => depth -= 1,
-                Some("elif" | "else" | "endif") if depth == 0 => {
+                Some("elif" | "elifdef" | "elifndef" | "else" | "endif") if depth == 0 => {
                     let mut line = Vec::new();
                     file.lexer.read_line(self.context, &mut line);
                     if self.continue_conditional(line[1], &line[2..]) {
@@ -172,6 +173,8 @@ impl Preprocessor<'_> {
                 _ => {}
             }
             file.lexer.skip_line();
+            let end = file.lexer.line_end();
+            self.spend(1, end.into());
         }
     }
 }

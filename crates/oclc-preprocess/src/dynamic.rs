@@ -7,10 +7,15 @@ use crate::{Capability, Token, TokenKind, attribute_name};
 #[derive(Clone, Copy)]
 pub(crate) enum Dynamic {
     File,
+    /// `__FILE__` without its folder.
+    FileName,
+    IncludeLevel,
     Line,
     Counter,
     Pragma,
     HasInclude,
+    /// Asks about something of which oclc has none.
+    HasNone,
     Has(Capability),
 }
 
@@ -18,6 +23,9 @@ impl Dynamic {
     pub fn from_name(name: &str) -> Option<Dynamic> {
         Some(match name {
             "__FILE__" => Dynamic::File,
+            "__FILE_NAME__" => Dynamic::FileName,
+            "__INCLUDE_LEVEL__" => Dynamic::IncludeLevel,
+            "__has_warning" | "__has_c_attribute" | "__has_declspec_attribute" => Dynamic::HasNone,
             "__LINE__" => Dynamic::Line,
             "__COUNTER__" => Dynamic::Counter,
             "_Pragma" => Dynamic::Pragma,
@@ -34,16 +42,25 @@ impl Preprocessor<'_> {
     /// Reads any operand of `name`, and puts the replacement on the pending stack.
     pub fn replace_dynamic(&mut self, name: Token, dynamic: Dynamic) {
         let number = match dynamic {
-            Dynamic::File => {
+            Dynamic::File | Dynamic::FileName => {
                 let file = self.context.sources.line(name.loc).map_or("", |(file, _)| file);
-                let symbol = self.context.names.intern(&quote(file));
-                return self.pending.push(name.replaced(TokenKind::String, symbol));
+                let folder_end = file.rfind('/').filter(|_| matches!(dynamic, Dynamic::FileName));
+                let file = &file[folder_end.map_or(0, |slash| slash + 1)..];
+                let text = quote(file);
+                let symbol = self.context.names.intern(&text);
+                let literal = name.replaced(TokenKind::String, symbol).spelt_in(text.len());
+                return self.pending.push(literal);
             }
             Dynamic::Pragma => {
                 let operand = self.read_operand(name);
                 return operand.map_or((), |tokens| self.pragma_operator(name, &tokens));
             }
             Dynamic::Line => self.context.sources.line(name.loc).map_or(0, |(_, line)| line.into()),
+            Dynamic::IncludeLevel => self.files.len().saturating_sub(1) as u64,
+            Dynamic::HasNone => {
+                self.read_operand(name);
+                0
+            }
             Dynamic::Counter => {
                 self.counter += 1;
                 self.counter - 1

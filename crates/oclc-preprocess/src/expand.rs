@@ -14,6 +14,11 @@ use crate::lexer::{single_token, symbol_of};
 use crate::state::{ActiveMacro, Preprocessor};
 use crate::{Token, TokenKind};
 
+/// What the record of an expansion costs.
+const EXPANSION_STEPS: usize = 2;
+/// How much of a long token costs as much as a short token.
+const BYTES_PER_STEP: usize = 8;
+
 /// An argument's tokens, as ranges of the scratch stack.
 struct Argument {
     written: Range<usize>,
@@ -28,6 +33,9 @@ impl Preprocessor<'_> {
     pub fn next_expanded(&mut self) -> Token {
         loop {
             let mut token = self.next_raw();
+            if token.is_long() {
+                self.spend(self.text(&token).len() / BYTES_PER_STEP, token.span());
+            }
             if !token.is_replaceable() {
                 return token;
             }
@@ -75,7 +83,7 @@ impl Preprocessor<'_> {
             self.expand_arguments(&definition, &mut arguments, call);
             let start = self.scratch.len();
             self.substitute(&definition, &arguments, call);
-            self.spend(self.scratch.len() - start + 1, call);
+            self.spend(self.scratch.len() - start + EXPANSION_STEPS, call);
             self.push_replacement(name, start);
         }
         self.scratch.truncate(scratch_floor);
@@ -160,10 +168,14 @@ impl Preprocessor<'_> {
     /// Expands, once each, the arguments that the body uses in that form.
     fn expand_arguments(&mut self, definition: &Definition, arguments: &mut Arguments, call: Span) {
         for part in &definition.body {
-            let Role::Expanded(index) = part.role else { continue };
-            let argument = &mut arguments[index as usize];
-            if argument.expanded.is_none() {
-                argument.expanded = Some(self.expand_argument(argument.written.clone(), call));
+            let used =
+                if let Role::Expanded(index) = part.role { Some(index as usize) } else { None };
+            let tested = part.is_optional.then(|| arguments.len() - 1);
+            for index in used.into_iter().chain(tested) {
+                let argument = &mut arguments[index];
+                if argument.expanded.is_none() {
+                    argument.expanded = Some(self.expand_argument(argument.written.clone(), call));
+                }
             }
         }
     }
@@ -199,11 +211,14 @@ impl Preprocessor<'_> {
         };
         // Where the run of parts that `##` joins begins. An empty run has nothing to join to.
         let mut run_start = self.scratch.len();
+        let last = arguments.last().and_then(|last| last.expanded.as_ref());
+        let lacks_variadic = last.is_some_and(Range::is_empty);
         for part in &definition.body {
             let start = self.scratch.len();
             let mut token = part.token;
             token.loc = base.advanced(token.loc.raw() - body.start.raw());
             match part.role {
+                _ if part.is_optional && lacks_variadic => {}
                 Role::Plain => self.scratch.push(token),
                 Role::Quoted(index) => {
                     let literal = self.stringize(token, arguments[index as usize].written.clone());
@@ -259,7 +274,7 @@ impl Preprocessor<'_> {
             return self.error(left.span(), format!("pasting formed '{text}', an invalid token"));
         };
         let symbol = symbol_of(kind, &text, &mut self.context.names);
-        self.scratch[right - 1] = left.replaced(kind, symbol);
+        self.scratch[right - 1] = left.replaced(kind, symbol).spelt_in(text.len());
         self.scratch.remove(right);
     }
 
@@ -276,12 +291,12 @@ impl Preprocessor<'_> {
                 }
                 text.push(character);
             }
-            if text.len() > crate::limits::TOKENS {
+            if text.len() > crate::limits::STEPS {
                 break;
             }
         }
         text.push('"');
         self.spend(text.len(), hash.span());
-        hash.replaced(TokenKind::String, self.context.names.intern(&text))
+        hash.replaced(TokenKind::String, self.context.names.intern(&text)).spelt_in(text.len())
     }
 }

@@ -1,8 +1,9 @@
 //! `#include`: finding, reading and entering files, and not entering them twice in vain.
 
+use std::fs;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::{fs, io};
 
 use oclc_source::{Diagnostic, Origin, SourceText, Symbol};
 use rustc_hash::FxHashMap;
@@ -11,6 +12,19 @@ use crate::directive::Conditional;
 use crate::lexer::{LineLexer, spell};
 use crate::state::Preprocessor;
 use crate::{Input, Token, TokenKind, limits};
+
+/// How much of a file costs as much as a token, even if it is a comment.
+const BYTES_PER_STEP: usize = 32;
+
+/// Reads a source to its end, unless it passes [`limits::FILE_BYTES`] first.
+pub fn read_source(reader: impl Read) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::with_capacity(8 << 10);
+    if reader.take(limits::FILE_BYTES as u64 + 1).read_to_end(&mut bytes)? > limits::FILE_BYTES {
+        let message = format!("it has too many bytes (the limit is {})", limits::FILE_BYTES);
+        return Err(io::Error::new(io::ErrorKind::FileTooLarge, message));
+    }
+    Ok(bytes)
+}
 
 /// A file's contents, and what earlier inclusions showed about it.
 struct CachedFile {
@@ -56,7 +70,8 @@ impl FileCache {
         if let Some(&known) = self.by_real_path.get(&real_path) {
             return Ok(known);
         }
-        let index = self.add(path, SourceText::from_bytes(&fs::read(path)?), true);
+        let index =
+            self.add(path, SourceText::from_bytes(&read_source(fs::File::open(path)?)?), true);
         self.by_real_path.insert(real_path, index);
         Ok(index)
     }
@@ -164,6 +179,7 @@ impl Preprocessor<'_> {
             return;
         }
         self.cache.inclusions += 1;
+        self.spend(self.cache.files[cached].text.as_str().len() / BYTES_PER_STEP, name.span);
         if self.files.len() >= limits::INCLUDE_DEPTH {
             self.stop_at_limit(name.span, "#include is nested too deeply", limits::INCLUDE_DEPTH);
         } else if self.cache.inclusions > limits::INCLUSIONS {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use logos::Logos;
 use oclc_source::{Context, Interner, Loc, SourceText, Span, Symbol};
 
-use crate::{Token, TokenKind};
+use crate::{Token, TokenKind, limits};
 
 pub(crate) struct LineLexer {
     text: Arc<SourceText>,
@@ -27,7 +27,7 @@ impl LineLexer {
         self.start.advanced(self.offset.saturating_sub(1) as u32)
     }
 
-    /// Appends the tokens of the next line.
+    /// Appends the tokens of the next line, but stops just past the limit.
     pub fn read_line(&mut self, context: &mut Context, tokens: &mut Vec<Token>) {
         let mut lexer = TokenKind::lexer(&self.text.as_str()[self.offset..]);
         let line_start = self.start.advanced(self.offset as u32);
@@ -47,6 +47,9 @@ impl LineLexer {
                     token.set_follows_space(range.start != previous_end);
                     tokens.push(token);
                     previous_end = range.end;
+                    if tokens.len() > limits::TOKENS {
+                        break;
+                    }
                 }
             }
         }

@@ -26,6 +26,7 @@ use std::sync::Arc;
 
 use oclc_source::{Context, Origin, SourceText};
 
+pub use include::read_source;
 pub use literal::{IntegerLiteral, decode_char, decode_integer, decode_string, is_float};
 pub use print::print;
 pub use token::{Token, TokenKind};

@@ -18,7 +18,9 @@ pub(crate) fn definition(name: &str, config: &Config) -> Option<String> {
         return Some(format!("{name} {body}"));
     }
     let inner = name.strip_prefix("__").and_then(|rest| rest.strip_suffix("__"));
-    if let Some(body) = inner.and_then(|inner| limit(inner).or_else(|| type_name(inner))) {
+    if let Some(body) = inner
+        .and_then(|inner| limit(inner).or_else(|| gnu_limit(inner)).or_else(|| type_name(inner)))
+    {
         return Some(format!("{name} {body}"));
     }
     let (stem, suffix) = match name.split_at_checked(name.len().saturating_sub(2)) {
@@ -95,6 +97,26 @@ fn limit(name: &str) -> Option<&'static str> {
         "INFINITY" | "HUGE_VALF" => "(__builtin_inff())",
         "HUGE_VAL" => "(__builtin_huge_val())",
         "NAN" => "(__builtin_nanf(\"\"))",
+        _ => return None,
+    })
+}
+
+/// The sizes and limits that only GNU C names, given without the underscores.
+fn gnu_limit(name: &str) -> Option<&'static str> {
+    Some(match name {
+        "SIZEOF_SHORT" => "2",
+        "SIZEOF_INT" | "SIZEOF_FLOAT" => "4",
+        "SIZEOF_LONG" | "SIZEOF_DOUBLE" | "SIZEOF_POINTER" | "SIZEOF_SIZE_T" => "8",
+        "INT8_MAX" => limit("CHAR_MAX")?,
+        "UINT8_MAX" => limit("UCHAR_MAX")?,
+        "INT16_MAX" => limit("SHRT_MAX")?,
+        "UINT16_MAX" => limit("USHRT_MAX")?,
+        "INT32_MAX" => limit("INT_MAX")?,
+        "UINT32_MAX" => limit("UINT_MAX")?,
+        "INT64_MAX" | "INTPTR_MAX" | "PTRDIFF_MAX" => limit("LONG_MAX")?,
+        "UINT64_MAX" | "UINTPTR_MAX" | "SIZE_MAX" => limit("ULONG_MAX")?,
+        "FLT_DENORM_MIN" => "0x1p-149f",
+        "DBL_DENORM_MIN" => "0x1p-1074",
         _ => return None,
     })
 }
@@ -180,7 +202,6 @@ fn environment(name: &str) -> Option<&'static str> {
         "__STDC_VERSION__" => "199901L",
         "__BYTE_ORDER__" | "__ORDER_LITTLE_ENDIAN__" => "1234",
         "__ORDER_BIG_ENDIAN__" => "4321",
-        "__SIZEOF_POINTER__" | "__SIZEOF_SIZE_T__" => "8",
         // The same source must always give the same module.
         "__DATE__" => "\"Jan  1 1970\"",
         "__TIME__" => "\"00:00:00\"",

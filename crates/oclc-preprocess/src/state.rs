@@ -31,7 +31,7 @@ pub(crate) struct Preprocessor<'a> {
     pub counter: u64,
     /// A fatal error was reported, and the stream has only `End` left.
     pub stopped: bool,
-    tokens_spent: usize,
+    steps: usize,
     nesting: usize,
 }
 
@@ -48,7 +48,7 @@ impl<'a> Preprocessor<'a> {
             scratch: Vec::new(),
             counter: 0,
             stopped: false,
-            tokens_spent: 0,
+            steps: 0,
             nesting: 0,
         }
     }
@@ -57,7 +57,7 @@ impl<'a> Preprocessor<'a> {
         for option in self.config.macro_options {
             self.apply_option(option);
         }
-        let mut tokens = Vec::with_capacity(input.text.as_str().len() / 4);
+        let mut tokens = Vec::with_capacity(limits::TOKENS.min(input.text.as_str().len() / 4));
         self.enter_main_file(input);
         loop {
             let token = self.next_expanded();
@@ -65,6 +65,7 @@ impl<'a> Preprocessor<'a> {
                 break;
             }
             tokens.push(token);
+            self.limit_tokens(tokens.len(), token);
         }
         let end = tokens.last().map_or(Loc::NONE, |last| last.span().end);
         tokens.push(Token::marker(TokenKind::End, end));
@@ -85,6 +86,15 @@ impl<'a> Preprocessor<'a> {
 
     /// Adds a text to the source map, ready to be read.
     pub fn open(&mut self, name: &str, text: Arc<SourceText>, from: Origin) -> Option<LineLexer> {
+        if text.as_str().len() > limits::FILE_BYTES {
+            let place = if let Origin::Include(loc) = from { loc } else { Loc::NONE };
+            self.stop_at_limit(
+                place.into(),
+                &format!("'{name}' has too many bytes"),
+                limits::FILE_BYTES,
+            );
+            return None;
+        }
         let Some(file) = self.context.sources.add_file(name, text.clone(), from) else {
             self.stop(Diagnostic::error(Span::NONE, "the program's files exceed 2 GiB"));
             return None;
@@ -119,8 +129,13 @@ impl<'a> Preprocessor<'a> {
                 continue;
             }
             file.lexer.read_line(self.context, &mut self.pending);
-            let Some(&first) = self.pending.first() else { continue };
+            let Some(&first) = self.pending.first() else {
+                let end = file.lexer.line_end();
+                self.spend(1, end.into());
+                continue;
+            };
             file.note_line();
+            self.limit_tokens(self.pending.len(), first);
             self.spend(self.pending.len(), first.span());
             if first.kind == TokenKind::Hash {
                 let line = self.pending.split_off(0);
@@ -175,18 +190,28 @@ impl<'a> Preprocessor<'a> {
         self.pending.clear();
     }
 
-    /// Counts work towards [`limits::TOKENS`].
+    /// Counts work towards [`limits::STEPS`].
     #[inline]
-    pub fn spend(&mut self, tokens: usize, span: Span) {
-        self.tokens_spent += tokens;
-        if self.tokens_spent > limits::TOKENS {
-            self.stop_at_limit(span, "the program expands to too many tokens", limits::TOKENS);
+    pub fn spend(&mut self, steps: usize, span: Span) {
+        self.steps += steps;
+        if self.steps > limits::STEPS {
+            self.stop_at_limit(span, "preprocessing takes too many steps", limits::STEPS);
+        }
+    }
+
+    #[inline]
+    fn limit_tokens(&mut self, count: usize, at: Token) {
+        if count > limits::TOKENS {
+            self.stop_at_limit(at.span(), "the program has too many tokens", limits::TOKENS);
         }
     }
 
     #[cold]
     pub fn stop_at_limit(&mut self, span: Span, problem: &str, limit: usize) {
-        self.stop(Diagnostic::error(span, format!("{problem} (the limit is {limit})")));
+        if !self.stopped {
+            self.context.diagnostics.stop_at_limit(span, problem, limit);
+        }
+        self.end_stream();
     }
 
     /// Runs one level of a recursion that follows the source, unless that passes the limit.

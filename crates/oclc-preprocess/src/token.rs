@@ -150,11 +150,25 @@ pub struct Token {
 
 const AFTER_SPACE: u8 = 1;
 const INERT: u8 = 2;
+const LONG: u8 = 4;
+const MAX_SHORT_BYTES: usize = 32;
 
 impl Token {
     #[inline]
     pub fn new(kind: TokenKind, symbol: Symbol, loc: Loc, bytes: usize) -> Token {
         Token { kind, flags: 0, bytes: bytes.try_into().unwrap_or(u16::MAX), symbol, loc }
+            .spelt_in(bytes)
+    }
+
+    /// Notes how long the token's text is.
+    #[inline]
+    pub(crate) fn spelt_in(self, bytes: usize) -> Token {
+        Token { flags: self.flags | if bytes > MAX_SHORT_BYTES { LONG } else { 0 }, ..self }
+    }
+
+    #[inline]
+    pub(crate) fn is_long(&self) -> bool {
+        self.flags & LONG != 0
     }
 
     /// A token with no text.

@@ -9,9 +9,11 @@
 mod builtin;
 mod check;
 mod constant;
+mod limits;
 mod link;
 mod lower;
 mod options;
+mod precompiled;
 mod tree;
 mod types;
 
@@ -20,7 +22,9 @@ use oclc_source::Context;
 
 pub use check::{has_attribute, has_builtin};
 pub use link::Linker;
+pub use lower::drop_module;
 pub use options::{LanguageVersion, Options};
+pub use precompiled::{Precompiled, precompile};
 
 /// Checks and links a program of one translation unit. Gives `None` if there are errors.
 pub fn compile(

@@ -1,6 +1,9 @@
 //! What the build options and the device change about the language.
 
+use oclc_builtins::MathOptions;
 use oclc_interface::{Features, Target};
+
+use crate::Precompiled;
 
 /// A version of OpenCL C, as `-cl-std=` names it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -37,11 +40,22 @@ pub struct Options {
     /// Also give the warnings that clang keeps for `-Wall`, such as for an unused variable. A
     /// program that builds elsewhere with `-Werror` may fail with these.
     pub extra_warnings: bool,
+    /// What [`precompile`](crate::precompile) made. It only saves time.
+    pub precompiled: &'static [Precompiled<'static>],
 }
 
 impl Options {
     pub fn has_global_variables(&self) -> bool {
         self.version >= LanguageVersion::V2_0
+    }
+
+    pub(crate) fn math(&self) -> MathOptions {
+        MathOptions {
+            fast_relaxed_math: self.relaxed_math,
+            finite_math_only: self.finite_math_only,
+            denorms_are_zero: self.denorms_are_zero,
+            correctly_rounded_divide_sqrt: self.correctly_rounded_divide_sqrt,
+        }
     }
 
     pub fn has_extension(&self, name: &str) -> bool {
@@ -63,6 +77,7 @@ impl Default for Options {
             denorms_are_zero: false,
             correctly_rounded_divide_sqrt: false,
             extra_warnings: true,
+            precompiled: &[],
         }
     }
 }

@@ -321,6 +321,8 @@ pub struct Function {
     pub is_noreturn: bool,
     pub launch_attributes: LaunchAttributes,
     pub definition: Option<Definition>,
+    /// The IR of a library function that has no definition in the tree.
+    pub precompiled: Option<&'static str>,
     /// Its definition in another unit.
     pub alias_of: Option<FunctionId>,
     /// The index of the translation unit that declares it.

@@ -108,7 +108,9 @@ impl Default for WarningOptions {
     }
 }
 
-/// More warnings than this help nobody, and a macro can produce millions.
+/// A longer message is cut short. It may quote a name of any length.
+const MAX_MESSAGE_BYTES: usize = 4096;
+/// More warnings and notes than this help nobody, and a macro can produce millions.
 const WARNING_LIMIT: usize = 1000;
 
 /// Collects diagnostics in the order that they are reported.
@@ -118,6 +120,7 @@ pub struct Diagnostics {
     list: Vec<Diagnostic>,
     error_count: usize,
     warning_count: usize,
+    is_stopped: bool,
 }
 
 impl Diagnostics {
@@ -138,18 +141,29 @@ impl Diagnostics {
         let was_full = self.is_full();
         match diagnostic.severity {
             Severity::Error => self.error_count += 1,
-            Severity::Warning => self.warning_count += 1,
-            Severity::Note => {}
+            Severity::Warning | Severity::Note => self.warning_count += 1,
         }
         let is_surplus =
-            diagnostic.severity == Severity::Warning && self.warning_count > WARNING_LIMIT;
+            diagnostic.severity != Severity::Error && self.warning_count > WARNING_LIMIT;
         if was_full || is_surplus {
             return;
+        }
+        let message = &diagnostic.message;
+        if message.len() > MAX_MESSAGE_BYTES {
+            let kept = &message[..message.floor_char_boundary(MAX_MESSAGE_BYTES)];
+            diagnostic.message = format!("{kept}...");
         }
         self.list.push(diagnostic);
         if self.is_full() {
             self.list.push(Diagnostic::note(Span::NONE, "too many errors; stopping here"));
         }
+    }
+
+    /// Reports that the program passes one of the compiler's limits, which ends the work on it.
+    #[cold]
+    pub fn stop_at_limit(&mut self, span: impl Into<Span>, problem: &str, limit: usize) {
+        self.error(span, format!("{problem} (the limit is {limit})"));
+        self.is_stopped = true;
     }
 
     /// Reports an error that has no labels or notes.
@@ -171,9 +185,11 @@ impl Diagnostics {
         self.error_count
     }
 
-    /// Whether the error limit is reached, so that further work shows the user nothing.
+    /// Whether a limit is reached, so that further work shows the user nothing.
+    #[inline]
     pub fn is_full(&self) -> bool {
-        self.options.error_limit != 0 && self.error_count >= self.options.error_limit
+        let limit = self.options.error_limit;
+        self.is_stopped || (limit != 0 && self.error_count >= limit)
     }
 
     pub fn as_slice(&self) -> &[Diagnostic] {

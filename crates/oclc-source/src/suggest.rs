@@ -1,5 +1,8 @@
 //! Guesses at what a misspelt name was meant to be.
 
+/// Comparing two names takes time that grows with the square of their length.
+const MAX_NAME_BYTES: usize = 100;
+
 /// The candidate nearest to `name`, if one is near enough to be worth suggesting.
 ///
 /// About one edit is allowed for every three characters, and a change of case is free. Ties go to
@@ -8,6 +11,9 @@ pub fn did_you_mean<S: AsRef<str>>(
     name: &str,
     candidates: impl IntoIterator<Item = S>,
 ) -> Option<S> {
+    if name.len() > MAX_NAME_BYTES {
+        return None;
+    }
     let allowed = name.len() / 3;
     let folded = name.to_lowercase();
     candidates

@@ -1,13 +1,13 @@
 //! `oclc FILE`: compiles one program.
 
-use std::fs;
-use std::io::{self, IsTerminal, Read};
+use std::fs::File;
+use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::ValueEnum;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use oclc_compiler::Source;
+use oclc_compiler::{Source, read_source};
 use oclc_interface::{Addressing, Signature, Target};
 
 use crate::build_options::BuildOptions;
@@ -83,7 +83,20 @@ struct Products {
 }
 
 pub fn run(args: &Args) -> ExitCode {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    keep_freed_memory();
     args.diagnostics.conclude(args.compile_and_write())
+}
+
+/// glibc gives memory back between passes, and taking it again costs a page fault for each page.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+#[allow(unsafe_code)]
+fn keep_freed_memory() {
+    for (setting, bytes) in [(libc::M_MMAP_THRESHOLD, 4 << 20), (libc::M_TRIM_THRESHOLD, 32 << 20)]
+    {
+        // SAFETY: These settings only tune the allocator, and no other thread runs yet.
+        unsafe { libc::mallopt(setting, bytes) };
+    }
 }
 
 impl Args {
@@ -165,11 +178,10 @@ impl Args {
 }
 
 fn read(input: Option<&Path>) -> io::Result<Vec<u8>> {
-    let Some(path) = input else {
-        let mut bytes = Vec::new();
-        return io::stdin().read_to_end(&mut bytes).map(|_| bytes);
-    };
-    fs::read(path)
+    match input {
+        Some(path) => read_source(File::open(path)?),
+        None => read_source(io::stdin()),
+    }
 }
 
 pub fn find_kernel(kernels: &[&Signature], name: &str) -> Result<usize, Failure> {

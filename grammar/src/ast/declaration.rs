@@ -59,6 +59,8 @@ pub enum TypeSpecifier {
     Record(RecordId),
     Enum(EnumId),
     Typeof(TypeOrExpr),
+    /// `__auto_type`: the type of the initialiser.
+    Inferred,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -21,6 +21,8 @@ pub enum StmtKind {
     StaticAssert(StaticAssert),
     /// Only directly in a block.
     Pragma(Pragma),
+    /// `__label__ a, b;`, which gives a block labels of its own. Only directly in a block.
+    LocalLabels(Vec<Ident>),
     Block(Vec<StmtId>),
     If {
         condition: ExprId,

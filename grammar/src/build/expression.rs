@@ -128,7 +128,9 @@ impl Builder<'_> {
             _ if !declarator.derivations.is_empty() => Some(false),
             TypeSpecifier::Named(_) | TypeSpecifier::Typeof(_) => None,
             TypeSpecifier::Builtin(builtin) => Some(matches!(builtin, BuiltinType::Vector(..))),
-            TypeSpecifier::Record(_) | TypeSpecifier::Enum(_) => Some(false),
+            TypeSpecifier::Record(_) | TypeSpecifier::Enum(_) | TypeSpecifier::Inferred => {
+                Some(false)
+            }
         };
         let literal = (is_vector != Some(false)).then(|| self.vector_literal(start, ty, operand));
         let cast = Expr { kind: ExprKind::Cast { ty, operand }, span };

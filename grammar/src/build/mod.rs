@@ -4,6 +4,7 @@
 
 mod declaration;
 mod expression;
+mod old_style;
 mod specifier;
 mod statement;
 
@@ -19,6 +20,7 @@ use crate::recover::SyntaxError;
 use crate::stream::Stream;
 use crate::terminal::Terminal;
 
+pub(crate) use old_style::OldHead;
 pub(crate) use specifier::NamedType;
 pub(crate) use statement::ForClauses;
 
@@ -73,6 +75,11 @@ impl<'t> Builder<'t> {
 
     fn error(&mut self, position: u32, message: impl Into<String>) {
         self.diagnostics.push(Diagnostic::error(self.stream.token(position).span(), message));
+    }
+
+    pub fn warn(&mut self, position: u32, name: &'static str, message: &str) {
+        let span = self.stream.token(position).span();
+        self.diagnostics.push(Diagnostic::warning(name, span, message));
     }
 
     /// Claims and parses the attributes that stood before any of the given tokens.

@@ -58,6 +58,22 @@ impl Keywords {
     }
 }
 
+impl Specifiers {
+    /// A plain `int`.
+    pub(crate) fn int(span: Span) -> Specifiers {
+        Specifiers {
+            ty: TypeSpecifier::Builtin(BuiltinType::Scalar(ScalarType::Int)),
+            type_span: span,
+            qualifiers: Qualifiers::default(),
+            storage: None,
+            inline: None,
+            kernel: None,
+            attributes: Vec::new(),
+            span,
+        }
+    }
+}
+
 impl Builder<'_> {
     pub fn specifiers(
         &mut self,
@@ -66,14 +82,9 @@ impl Builder<'_> {
         named: Option<NamedType>,
     ) -> Box<Specifiers> {
         let mut specifiers = Box::new(Specifiers {
-            ty: TypeSpecifier::Builtin(BuiltinType::Void),
             type_span: Span::NONE,
-            qualifiers: Qualifiers::default(),
-            storage: None,
-            inline: None,
-            kernel: None,
             attributes: self.attributes(start..=end),
-            span: self.span(start, end),
+            ..Specifiers::int(self.span(start, end))
         });
         let mut keywords = Keywords::default();
         let (gap_start, gap_end) = named.as_ref().map_or((end, end), |it| (it.start, it.end));

@@ -44,7 +44,8 @@ impl SyntaxError {
             ParseError::ExtraToken { token } => (token.0, Some(token.1), Vec::new()),
             ParseError::InvalidToken { location } => (location, None, Vec::new()),
         };
-        let is_at_name_class = matches!(found, Some(Terminal::IsType | Terminal::IsVariable));
+        let is_at_name_class =
+            matches!(found, Some(Terminal::IsType | Terminal::IsVariable | Terminal::IsDeclarable));
         SyntaxError { position, is_at_name_class, expected }
     }
 

@@ -97,6 +97,7 @@ show! {
         TypeSpecifier::Builtin(BuiltinType::Vector(scalar, n)) => word(scalar) + &word(n),
         TypeSpecifier::Builtin(other) => word(other),
         TypeSpecifier::Named(name) => format!("'{}", name.show(p)),
+        TypeSpecifier::Inferred => "inferred".into(),
         TypeSpecifier::Typeof(operand) => list![p; "typeof", operand],
         TypeSpecifier::Record(id) => {
             let Record { kind, tag, members, attributes, .. } = &p.unit[id];
@@ -144,6 +145,7 @@ fn statement(kind: &StmtKind, p: &Printer) -> String {
         StmtKind::Declaration(id) => id.show(p),
         StmtKind::StaticAssert(assert) => assert.show(p),
         StmtKind::Pragma(pragma) => pragma.show(p),
+        StmtKind::LocalLabels(names) => list![p; "labels", names],
         StmtKind::Block(items) => {
             let lines: String = items.iter().map(|item| format!("\n{}", item.show(p))).collect();
             format!("{{{}}}", lines.replace('\n', "\n  "))

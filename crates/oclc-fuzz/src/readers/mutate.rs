@@ -7,6 +7,7 @@ const ODD_WORDS: &str = "0 -1 256 0x7fffffff 0x80000000 4294967296 0xfffffffffff
     '' \"\" void bool half double16 size_t event_t sampler_t image2d_t struct union enum typedef \
     static extern inline volatile const kernel local constant global sizeof vec_step default \
     __attribute__((aligned(0))) __attribute__((packed)) __VA_ARGS__ __LINE__ _Pragma defined \
+    __VA_OPT__( __auto_type __label__ typeof( __builtin_add_overflow __builtin_shufflevector \
     # ## ... [] {} () * & \\ /* \" '";
 
 /// Makes a few edits to the tokens of `original`, some with tokens of `donor`.

@@ -367,7 +367,10 @@ impl<'a> Parser<'a> {
     }
 
     fn name(&mut self, sigil: char) -> Result<&'a str> {
-        self.take(&format!("a name with `{sigil}`"), |text| text.starts_with(sigil).then_some(text))
+        if !self.peek().starts_with(sigil) {
+            return Err(self.error(&format!("a name with `{sigil}`")));
+        }
+        self.take("a name", Some)
     }
 
     fn word<T: FromStr>(&mut self, expected: &str) -> Result<T> {

@@ -1,11 +1,12 @@
 //! Parses and checks the library's items when they are first needed.
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use oclc_builtins::{Bindings, Instance, LibraryName, MathOptions, Overload};
+use oclc_builtins::{Bindings, Instance, LibraryName, Overload};
 use oclc_grammar::Snippet;
 use oclc_grammar::ast::Ident;
-use oclc_interface::ScalarType;
+use oclc_interface::{Feature, ScalarType};
 use oclc_ir::Inline;
 use oclc_source::{Span, Symbol};
 use rustc_hash::FxHashMap;
@@ -15,6 +16,7 @@ use super::check::{base_type, call_node, first_space, without_pointer};
 use super::printf::Printf;
 use super::subnormal::SoftOperators;
 use crate::check::Checker;
+use crate::precompiled;
 use crate::tree::{ExprId, FunctionId, VariableId};
 use crate::types::{Qualified, Scalar, Space};
 
@@ -26,6 +28,10 @@ pub struct Library {
     pub(super) divisions: FxHashMap<Scalar, FunctionId>,
     pub soft_operators: SoftOperators,
     pub(super) printfs: Vec<Printf>,
+    /// The features that library code has asked about.
+    pub asked_features: BTreeSet<Feature>,
+    /// The instances that are only declared, because their IR is precompiled.
+    declared: FxHashMap<Instance, FunctionId>,
     /// `None` for an instance that has errors.
     instances: FxHashMap<Instance, Option<LibraryItem>>,
     /// The instances being checked. Each was asked for by the one before it.
@@ -51,7 +57,19 @@ pub fn function(
     span: Span,
 ) -> Option<FunctionId> {
     let instance = find(checker, name, bindings, span)?;
-    instantiate_function(checker, instance)
+    let private =
+        Bindings { space: Space::Private, second_space: Space::Private, ..instance.bindings };
+    let declared = instance.with_bindings(private);
+    if let Some(&known) = checker.library.declared.get(&declared) {
+        return Some(known);
+    }
+    let Some(finished) = precompiled::find(checker.options, name, private) else {
+        return instantiate_function(checker, instance);
+    };
+    let function = as_function(check_text(checker, declared, &declared.prototype(), &[], &[])?);
+    checker.program.functions[function].precompiled = Some(finished.ir);
+    checker.library.declared.insert(declared, function);
+    Some(function)
 }
 
 /// Whether the code being checked is a part of the library that a constant condition skips.
@@ -74,9 +92,13 @@ fn find(checker: &mut Checker, name: &str, bindings: Bindings, span: Span) -> Op
 }
 
 fn instantiate_function(checker: &mut Checker, instance: Instance) -> Option<FunctionId> {
-    match instantiate(checker, instance)? {
-        LibraryItem::Function(function) => Some(function),
-        _ => panic!("the library's '{}' is not a function", instance.name()),
+    instantiate(checker, instance).map(as_function)
+}
+
+fn as_function(item: LibraryItem) -> FunctionId {
+    match item {
+        LibraryItem::Function(function) => function,
+        _ => panic!("the library calls {item:?}, which is not a function"),
     }
 }
 
@@ -138,19 +160,20 @@ fn parse_and_check(checker: &mut Checker, instance: Instance) -> Option<LibraryI
         scope.push((checker.context.names.intern(object.name()), item));
     }
 
-    let options = MathOptions {
-        fast_relaxed_math: checker.options.relaxed_math,
-        finite_math_only: checker.options.finite_math_only,
-        denorms_are_zero: checker.options.denorms_are_zero,
-        correctly_rounded_divide_sqrt: checker.options.correctly_rounded_divide_sqrt,
-    };
-    let snippet = Snippet {
-        name: &format!("<builtin {}>", instance.declared_name()),
-        text: &instance.source(options),
-        type_names: &type_names,
-        defines: &[],
-    };
+    let text = instance.source(checker.options.math());
+    check_text(checker, instance, &text, &type_names, &scope)
+}
+
+fn check_text(
+    checker: &mut Checker,
+    instance: Instance,
+    text: &str,
+    type_names: &[&str],
+    scope: &[(Symbol, LibraryItem)],
+) -> Option<LibraryItem> {
+    let name = instance.declared_name();
+    let snippet = Snippet { name: &format!("<builtin {name}>"), text, type_names, defines: &[] };
     let unit = oclc_grammar::parse_snippet(checker.context, &snippet)?;
-    let name = checker.context.names.intern(&instance.declared_name());
-    checker.check_library(&unit, &scope, name)
+    let name = checker.context.names.intern(&name);
+    checker.check_library(&unit, scope, name)
 }

@@ -22,6 +22,7 @@ pub fn is_intrinsic(name: &str) -> bool {
 pub fn check_call(checker: &mut Checker, name: Ident, arguments: &[ExprId], span: Span) -> ExprId {
     if let Some(feature) = feature_named(checker.name(name.symbol)) {
         // A constant, so that the code for other devices is never instantiated.
+        checker.library.asked_features.insert(feature);
         let has_feature = checker.options.features.contains(&feature);
         return checker.integer_node(has_feature.into(), Type::INT, span);
     }

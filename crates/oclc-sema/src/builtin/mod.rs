@@ -12,15 +12,18 @@ mod instantiate;
 mod intrinsic;
 mod lanes;
 mod memory;
+mod overflow;
 mod printf;
 mod subnormal;
 
 use oclc_builtins::LibraryName;
 use oclc_grammar::ast::Ident;
+use oclc_interface::ScalarType;
 use oclc_ir::{self as ir, AtomicOp, Op, Order, Query, Space, Value, Values};
 use oclc_source::Span;
 
-pub use instantiate::{Library, LibraryItem};
+pub use instantiate::{Library, LibraryItem, function as library_function};
+pub use overflow::Overflow;
 pub use subnormal::{needs_soft_doubles, prepare_operator};
 
 use crate::check::Checker;
@@ -93,6 +96,12 @@ impl Argument {
 
 /// The library definition of a floating-point `/`.
 const DIVIDE: &str = "__oclc_divide";
+
+/// The library definitions that stand for operators, with their types.
+pub fn operator_definitions() -> impl Iterator<Item = (&'static str, ScalarType)> {
+    let divisions = [ScalarType::Float, ScalarType::Double].map(|element| (DIVIDE, element));
+    divisions.into_iter().chain(subnormal::definitions())
+}
 
 /// Whether a name is a builtin function for the code being checked.
 pub fn is_builtin(checker: &Checker, name: &str) -> bool {

@@ -13,6 +13,19 @@ use crate::check::Checker;
 use crate::tree::{BinaryOp, FunctionId};
 use crate::types::{Scalar, Type};
 
+const STAND_INS: [(Op, &str); 10] = [
+    (Op::FAdd, "__oclc_add"),
+    (Op::FSub, "__oclc_subtract"),
+    (Op::FMul, "__oclc_multiply"),
+    (Op::Mad, "__oclc_mad"),
+    (Op::FMin, "__oclc_fmin"),
+    (Op::FMax, "__oclc_fmax"),
+    (Op::FEq, "__oclc_equal"),
+    (Op::FNe, "__oclc_not_equal"),
+    (Op::FLt, "__oclc_less"),
+    (Op::FLe, "__oclc_less_equal"),
+];
+
 /// The library functions that stand in for the program's operations, by operand type.
 #[derive(Debug, Default)]
 pub struct SoftOperators(FxHashMap<(Op, ir::Type), FunctionId>);
@@ -58,24 +71,15 @@ pub fn prepare_ops(checker: &mut Checker, ops: &[Op], lane: Scalar) {
         }
         _ => return,
     };
-    for (&op, name) in ops.iter().filter_map(|op| Some((op, stand_in(*op)?))) {
+    for (op, name) in STAND_INS.into_iter().filter(|(op, _)| ops.contains(op)) {
         let function = instantiate::function(checker, name, Bindings::of(element), Span::NONE);
         checker.library.soft_operators.0.extend(function.map(|id| ((op, lane.ir()), id)));
     }
 }
 
-fn stand_in(op: Op) -> Option<&'static str> {
-    Some(match op {
-        Op::FAdd => "__oclc_add",
-        Op::FSub => "__oclc_subtract",
-        Op::FMul => "__oclc_multiply",
-        Op::Mad => "__oclc_mad",
-        Op::FMin => "__oclc_fmin",
-        Op::FMax => "__oclc_fmax",
-        Op::FEq => "__oclc_equal",
-        Op::FNe => "__oclc_not_equal",
-        Op::FLt => "__oclc_less",
-        Op::FLe => "__oclc_less_equal",
-        _ => return None,
-    })
+/// Every definition that [`prepare_ops`] may ask for.
+pub fn definitions() -> impl Iterator<Item = (&'static str, ScalarType)> {
+    let for_floats = STAND_INS.into_iter().filter(|(op, _)| matches!(op, Op::FMin | Op::FMax));
+    let for_floats = for_floats.map(|(_, name)| (name, ScalarType::Float));
+    STAND_INS.into_iter().map(|(_, name)| (name, ScalarType::Double)).chain(for_floats)
 }

@@ -4,7 +4,7 @@ use oclc_grammar::ast::{self, Designator, Ident};
 use oclc_source::Span;
 
 use super::Checker;
-use crate::builtin;
+use crate::builtin::{self, Overflow};
 use crate::tree::{ExprId, ExprKind};
 use crate::types::{Scalar, Space, Type};
 
@@ -17,11 +17,26 @@ enum Form {
     Assume,
     IsConstant,
     Choose,
+    /// A hint that gives its first argument.
+    Unpredictable,
+    AddressOf,
+    Line,
+    Load,
+    Store,
+    Shuffle,
+    Overflow(Overflow),
 }
 
-/// The form that a name stands for, and how many arguments it takes.
+/// The form that a name stands for, and how many arguments it takes at least.
 fn form(name: &str) -> Option<(Form, usize)> {
     Some(match name.strip_prefix("__builtin_")? {
+        "expect_with_probability" => (Form::Expect, 3),
+        "unpredictable" => (Form::Unpredictable, 1),
+        "addressof" => (Form::AddressOf, 1),
+        "LINE" => (Form::Line, 0),
+        "nontemporal_load" => (Form::Load, 1),
+        "nontemporal_store" => (Form::Store, 2),
+        "shufflevector" => (Form::Shuffle, 3),
         "inff" | "huge_valf" => (Form::Infinity(Scalar::Float), 0),
         "inf" | "huge_val" => (Form::Infinity(Scalar::Double), 0),
         "nanf" => (Form::Nan(Scalar::Float), 1),
@@ -31,15 +46,17 @@ fn form(name: &str) -> Option<(Form, usize)> {
         "assume" => (Form::Assume, 1),
         "constant_p" => (Form::IsConstant, 1),
         "choose_expr" => (Form::Choose, 3),
-        _ => return None,
+        other => (Form::Overflow(Overflow::named(other)?), 3),
     })
 }
 
 /// Answers `__has_builtin`. The forms that take a type have syntax of their own.
 pub fn has_builtin(name: &str) -> bool {
     let stem = name.strip_prefix("__builtin_");
-    matches!(stem, Some("astype" | "convertvector" | "offsetof" | "types_compatible_p"))
-        || form(name).is_some()
+    matches!(
+        stem,
+        Some("astype" | "bit_cast" | "convertvector" | "offsetof" | "types_compatible_p")
+    ) || form(name).is_some()
         || (stem.is_some() && builtin::is_in_latest_version(name))
 }
 
@@ -52,7 +69,8 @@ impl Checker<'_> {
         span: Span,
     ) -> Option<ExprId> {
         let (form, wanted) = form(self.name(name.symbol))?;
-        if arguments.len() != wanted {
+        if arguments.len() < wanted || (arguments.len() > wanted && !matches!(form, Form::Shuffle))
+        {
             let (name, given) = (self.name(name.symbol), arguments.len());
             return Some(
                 self.fail(span, format!("'{name}' takes {wanted} arguments, not {given}")),
@@ -76,6 +94,31 @@ impl Checker<'_> {
                 }
                 value
             }
+            Form::Unpredictable => {
+                let value = self.value(arguments[0]);
+                self.convert_argument(value, Type::LONG)
+            }
+            Form::AddressOf => self.address_of(arguments[0], span),
+            Form::Line => {
+                let line = self.context.sources.line(span.start).map_or(0, |(_, line)| line);
+                self.integer_node(line.into(), Type::UINT, span)
+            }
+            Form::Load => {
+                let pointer = self.value(arguments[0]);
+                let object = self.dereference(pointer, span);
+                self.decay(object)
+            }
+            Form::Store => {
+                let (value, pointer) = (self.value(arguments[0]), self.value(arguments[1]));
+                let object = self.dereference(pointer, span);
+                let stored = self.assign(None, object, value, span.start, span);
+                self.convert(stored, Type::Void)
+            }
+            Form::Shuffle => self.shuffle_vector(arguments, span),
+            Form::Overflow(overflow) => {
+                let values = [0, 1, 2].map(|index| self.value(arguments[index]));
+                overflow.check_call(self, values, span)
+            }
             Form::Unreachable => {
                 self.body.is_dead = true;
                 self.value_node(ExprKind::Unreachable, Type::Void, span)
@@ -97,6 +140,38 @@ impl Checker<'_> {
                 self.expr(arguments[chosen])
             }
         })
+    }
+
+    /// `__builtin_shufflevector`, as lanes of the two vectors joined. The index -1 means any lane.
+    fn shuffle_vector(&mut self, arguments: &[ast::ExprId], span: Span) -> ExprId {
+        let (left, right) = (self.value(arguments[0]), self.value(arguments[1]));
+        let (ty, indices) = (self.ty(left), &arguments[2..]);
+        let lane = match ty {
+            _ if ty.is_error() || self.ty(right).is_error() => return self.erroneous(span),
+            Type::Vector(lane, _)
+                if ty == self.ty(right) && matches!(indices.len(), 1..=4 | 8 | 16) =>
+            {
+                lane
+            }
+            _ => {
+                let message = "this needs two vectors of one type, and an index for each lane";
+                return self.fail(span, message);
+            }
+        };
+        let (count, mut lanes) = (2 * ty.lanes(), [0; 16]);
+        for (lane, &index) in lanes.iter_mut().zip(indices) {
+            *lane = match self.required_integer(index, "a lane's index") {
+                None | Some(-1) => 0,
+                Some(index) if (0..count.into()).contains(&index) => index as u8,
+                Some(_) => {
+                    return self.fail(self.unit[index].span, "the vectors have no such lane");
+                }
+            };
+        }
+        let both = ExprKind::Concatenate([left, right].into());
+        let base = self.value_node(both, Type::Vector(lane, count), span);
+        let result = Type::with_lanes(lane, indices.len() as u8);
+        self.value_node(ExprKind::Swizzle { base, lanes }, result, span)
     }
 
     fn special_float(&mut self, value: f64, scalar: Scalar, span: Span) -> ExprId {

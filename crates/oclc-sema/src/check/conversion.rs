@@ -242,6 +242,12 @@ impl Checker<'_> {
             }
             (_, Type::Sampler) if from.is_integer() => self.sampler_of(value),
             _ if from == to => value,
+            (_, Type::Record(id))
+                if self.as_union(to).is_some()
+                    && self.program.types.fields(id).iter().any(|field| field.ty.ty == from) =>
+            {
+                self.union_of(value, to, span)
+            }
             _ => {
                 let message = format!("cannot cast '{}' to '{}'", self.spell(from), self.spell(to));
                 let error = self.with_vector_hint(Diagnostic::error(span, message), from, to);

@@ -6,11 +6,15 @@ use oclc_source::{Span, Symbol};
 use super::Checker;
 use super::scope::Meaning;
 use super::type_name::Declared;
-use crate::tree::{Initializer, Stmt, StmtId, Variable, VariableId};
+use crate::tree::{ExprId, Initializer, Stmt, StmtId, Variable, VariableId};
 use crate::types::{Qualified, Space, Type};
 
-/// The initial value of a static variable is kept in memory, and goes into the module.
-const MAX_CONSTANT_BYTES: u32 = 1 << 28;
+/// What a variable starts as.
+#[derive(Clone, Copy)]
+pub enum Initial {
+    Written(ast::Initializer),
+    Checked(ExprId),
+}
 
 impl Checker<'_> {
     /// Adds to `out` the statements that initialise private variables.
@@ -21,6 +25,9 @@ impl Checker<'_> {
         {
             self.find_or_declare_record(&self.unit[id], true);
             return;
+        }
+        if matches!(specifiers.ty, TypeSpecifier::Inferred) {
+            return declaration.declarators.iter().for_each(|it| self.infer(specifiers, it, out));
         }
         let base = self.specifiers(specifiers);
         let storage = specifiers.storage.map(|(class, _)| class);
@@ -35,13 +42,37 @@ impl Checker<'_> {
                 if let Some(span) = specifiers.kernel.or(specifiers.inline) {
                     self.error(span, "only a function can be 'kernel' or 'inline'");
                 }
-                self.variable(name, declared, storage, *initializer, out);
+                self.variable(name, declared, storage, initializer.map(Initial::Written), out);
                 continue;
             }
             if initializer.is_some() {
                 self.error(name.span, "only a variable can have an initializer");
             }
         }
+    }
+
+    /// Declares a variable of `__auto_type`.
+    fn infer(
+        &mut self,
+        specifiers: &ast::Specifiers,
+        ast::InitDeclarator { declarator, initializer }: &ast::InitDeclarator,
+        out: &mut Vec<StmtId>,
+    ) {
+        let name = declarator.name.expect("a declaration's declarator has a name");
+        let storage = specifiers.storage.map(|(class, _)| class);
+        let (base, initial) = match *initializer {
+            Some(ast::Initializer::Expr(expr)) if storage != Some(StorageClass::Typedef) => {
+                let value = self.value(expr);
+                // Each `*` of the declarator stands for a level of the value's type.
+                let types = &self.program.types;
+                let peel = |ty: Qualified, _| types.pointee(ty.ty).unwrap_or(ty);
+                let ty = declarator.derivations.iter().fold(self.ty(value).into(), peel);
+                (self.specifiers_around(ty, specifiers), Some(Initial::Checked(value)))
+            }
+            _ => (self.specifiers(specifiers), None),
+        };
+        let declared = self.declarator(base, declarator);
+        self.variable(name, declared, storage, initial, out);
     }
 
     fn typedef(&mut self, name: Ident, declared: Declared) {
@@ -80,7 +111,7 @@ impl Checker<'_> {
         name: Ident,
         declared: Declared,
         storage: Option<StorageClass>,
-        initializer: Option<ast::Initializer>,
+        initializer: Option<Initial>,
         out: &mut Vec<StmtId>,
     ) {
         let Declared { mut ty, attributes, .. } = declared;
@@ -211,20 +242,20 @@ impl Checker<'_> {
     }
 
     /// Gives a variable its initialiser, and its length if it is an array without one.
-    pub(super) fn initialize_variable(&mut self, id: VariableId, initializer: ast::Initializer) {
+    pub(super) fn initialize_variable(&mut self, id: VariableId, initial: Initial) {
         let Variable { ty, span, .. } = self.program.variables[id];
         let is_static = ty.is_static();
         let outer = std::mem::replace(&mut self.static_space, is_static.then_some(ty.space()));
-        let (completed, parts) = self.initializer(ty.ty, initializer);
+        let (completed, parts) = match initial {
+            Initial::Written(initializer) => self.initializer(ty.ty, initializer),
+            Initial::Checked(value) => (ty.ty, vec![(0, self.initial_value(value, ty.ty))]),
+        };
         self.static_space = outer;
         self.program.variables[id].ty.ty = completed;
 
         let has_errors =
             completed.is_error() || parts.iter().any(|part| self.ty(part.1).is_error());
-        let initializer = if !is_static || has_errors {
-            Initializer::Parts(parts)
-        } else if self.program.types.size_bytes(completed) > MAX_CONSTANT_BYTES {
-            self.error(span, format!("an initializer may have at most {MAX_CONSTANT_BYTES} bytes"));
+        let initializer = if !is_static || has_errors || !self.spend_constant(completed, span) {
             Initializer::Parts(parts)
         } else {
             match self.program.evaluate_data(completed, &parts) {

@@ -5,11 +5,12 @@ use oclc_source::{Diagnostic, Span, did_you_mean};
 
 use super::Checker;
 use super::conversion::Purpose;
+use super::declaration::Initial;
 use super::scope::Meaning;
+use crate::builtin;
 use crate::constant::Data;
 use crate::tree::{ExprId, ExprKind, Initializer, VariableId};
 use crate::types::{Scalar, Space, Type};
-use crate::{builtin, with_stack};
 
 impl<'a> Checker<'a> {
     /// Checks an expression for its value.
@@ -20,7 +21,9 @@ impl<'a> Checker<'a> {
 
     /// Checks an expression, which may be an lvalue.
     pub(super) fn expr(&mut self, id: ast::ExprId) -> ExprId {
-        with_stack(|| self.dispatch(&self.unit[id]))
+        let syntax = &self.unit[id];
+        let checked = self.nested(syntax.span, |checker| checker.dispatch(syntax));
+        checked.unwrap_or_else(|| self.erroneous(syntax.span))
     }
 
     fn dispatch(&mut self, syntax: &ast::Expr) -> ExprId {
@@ -55,7 +58,7 @@ impl<'a> Checker<'a> {
                 self.cast(value, ty, span)
             }
             Syntax::VectorLiteral { ty, ref elements } => self.vector_literal(ty, elements, span),
-            Syntax::CastOrLiteral { ty, cast, literal } => match self.type_name(ty).ty {
+            Syntax::CastOrLiteral { ty, cast, literal } => match self.try_type_name(ty) {
                 Type::Error => self.erroneous(span),
                 Type::Vector(..) => self.expr(literal),
                 _ => self.expr(cast),
@@ -273,10 +276,20 @@ impl<'a> Checker<'a> {
             ty.qualifiers.space = static_space;
         }
         let id = self.new_variable(None, ty, span);
-        self.initialize_variable(id, ast::Initializer::List(list));
+        self.initialize_variable(id, Initial::Written(ast::Initializer::List(list)));
         self.program.variables[id].needs_memory = true;
         let kind = if is_static { ExprKind::Variable(id) } else { ExprKind::CompoundLiteral(id) };
         self.lvalue_node(kind, self.program.variables[id].ty, span)
+    }
+
+    /// GNU's cast to a union, from the type of one of its members.
+    pub(super) fn union_of(&mut self, value: ExprId, ty: Type, span: Span) -> ExprId {
+        let id = self.new_variable(None, ty.into(), span);
+        let variable = &mut self.program.variables[id];
+        variable.initializer = Some(Initializer::Parts(vec![(0, value)]));
+        let ty = variable.ty;
+        let literal = self.lvalue_node(ExprKind::CompoundLiteral(id), ty, span);
+        self.decay(literal)
     }
 
     fn type_query(&mut self, query: TypeQuery, operand: TypeOrExpr, span: Span) -> ExprId {

@@ -11,6 +11,7 @@ use super::scope::Meaning;
 use super::statement::{Enclosing, NamedLabel};
 use super::switch::OpenSwitch;
 use super::type_name::Declared;
+use crate::limits;
 use crate::tree::{Definition, Function, FunctionId, Linkage, Stmt, VariableId};
 use crate::types::{PrototypeId, Type};
 
@@ -23,7 +24,8 @@ pub struct Body {
     pub is_dead: bool,
     pub calls: Vec<(FunctionId, Span)>,
     pub locals: Vec<VariableId>,
-    pub labels: IndexMap<Symbol, NamedLabel, FxBuildHasher>,
+    /// By name, and by the `__label__` that declares it if one does.
+    pub labels: IndexMap<(Symbol, Option<ast::StmtId>), NamedLabel, FxBuildHasher>,
     pub label_count: u32,
     /// The loops and switches around this point, innermost last.
     pub enclosing: Vec<Enclosing>,
@@ -63,11 +65,15 @@ impl Checker<'_> {
                 is_noreturn: false,
                 launch_attributes: Default::default(),
                 definition: None,
+                precompiled: None,
                 alias_of: None,
                 unit: 0,
             });
             self.symbols.functions.push(id);
-            self.overloads.entry(name.symbol).or_default().push(id);
+            let overloads = self.overloads.entry(name.symbol).or_default();
+            overloads.push(id);
+            let count = overloads.len();
+            self.is_within(count, limits::OVERLOADS, name.span, "the name has too many overloads");
             id
         });
         self.declare(name, Meaning::Function);
@@ -205,15 +211,18 @@ impl Checker<'_> {
     /// Reports each `goto` that has nowhere to go, and gives whether there is any `goto`.
     fn check_labels(&mut self) -> bool {
         let labels = std::mem::take(&mut self.body.labels);
-        for (&name, label) in &labels {
+        for (&(name, _), label) in &labels {
             for (span, statement_exprs) in &label.jumps {
                 let error = match &label.place {
                     Some((_, around)) if statement_exprs.starts_with(around) => continue,
                     Some(_) => Diagnostic::error(*span, "cannot jump into a statement expression"),
+                    None if !self.wants_suggestions() => break,
                     None => {
                         let placed = labels.iter().filter(|(_, label)| label.place.is_some());
-                        let near =
-                            did_you_mean(self.name(name), placed.map(|(&name, _)| self.name(name)));
+                        let near = did_you_mean(
+                            self.name(name),
+                            placed.map(|(&(name, _), _)| self.name(name)),
+                        );
                         let message = format!("use of undeclared label '{}'", self.name(name));
                         Diagnostic::error(*span, message).with_suggestion(near)
                     }

@@ -15,10 +15,6 @@ use super::Checker;
 use super::conversion::Purpose;
 use crate::tree::{ExprId, Part};
 use crate::types::{MAX_OBJECT_BYTES, RecordId, Scalar, Type};
-use crate::with_stack;
-
-/// How many values the range designators of one initialiser may stand for.
-const MAX_REPEATED_VALUES: usize = 1 << 22;
 
 /// A subobject.
 #[derive(Clone, Copy)]
@@ -84,12 +80,7 @@ impl Checker<'_> {
             }
             Initializer::Expr(expr) => {
                 let value = self.value(expr);
-                let ty_to_store =
-                    if let Type::Atomic(scalar) = ty { Type::Scalar(scalar) } else { ty };
-                return (
-                    ty,
-                    vec![(0, self.convert_for(Purpose::Initializing, value, ty_to_store))],
-                );
+                return (ty, vec![(0, self.initial_value(value, ty))]);
             }
         };
         let ty = match ty {
@@ -121,8 +112,11 @@ impl Checker<'_> {
             self.warn("excess-initializers", syntax.span, "the string is too long for the array");
         }
         parts.clear(self.bytes_of(slot));
-        for (offset_bytes, &byte) in (slot.offset_bytes..).zip(text.iter().take(room)) {
-            parts.set(offset_bytes, 1, self.integer_node(byte.into(), array.element, syntax.span));
+        let count = if self.spend_nodes(room.min(text.len()), syntax.span) { room } else { 0 };
+        let mut nodes = FxHashMap::default();
+        for (offset_bytes, &byte) in (slot.offset_bytes..).zip(text.iter().take(count)) {
+            let new_node = || self.integer_node(byte.into(), array.element, syntax.span);
+            parts.set(offset_bytes, 1, *nodes.entry(byte).or_insert_with(new_node));
         }
         Some(text.len() as u32 + 1)
     }
@@ -134,6 +128,10 @@ impl Checker<'_> {
     /// Initialises a slot from a list, and gives how many of an array's elements that reaches.
     fn braces(&mut self, slot: Slot, list: ast::InitializerListId, parts: &mut Parts) -> u32 {
         let list = &self.unit[list];
+        self.nested(list.span, |checker| checker.list_items(slot, list, parts)).unwrap_or(0)
+    }
+
+    fn list_items(&mut self, slot: Slot, list: &ast::InitializerList, parts: &mut Parts) -> u32 {
         parts.clear(self.bytes_of(slot));
         if !slot.ty.is_aggregate() {
             self.braced_value(slot, list, parts);
@@ -186,7 +184,7 @@ impl Checker<'_> {
             return self.store_part(slot, vector, parts);
         }
         match list.items.first().map(|item| item.value) {
-            Some(Initializer::List(inner)) => drop(with_stack(|| self.braces(slot, inner, parts))),
+            Some(Initializer::List(inner)) => _ = self.braces(slot, inner, parts),
             Some(Initializer::Expr(expr)) => {
                 let value = self.value(expr);
                 self.store_part(slot, value, parts);
@@ -199,9 +197,14 @@ impl Checker<'_> {
     }
 
     fn store_part(&mut self, slot: Slot, value: ExprId, parts: &mut Parts) {
-        let ty = if let Type::Atomic(scalar) = slot.ty { Type::Scalar(scalar) } else { slot.ty };
-        let value = self.convert_for(Purpose::Initializing, value, ty);
-        parts.set(slot.offset_bytes, self.program.types.size_bytes(ty), value);
+        let value = self.initial_value(value, slot.ty);
+        parts.set(slot.offset_bytes, self.program.types.size_bytes(slot.ty), value);
+    }
+
+    /// Converts a value for an object of this type.
+    pub(super) fn initial_value(&mut self, value: ExprId, ty: Type) -> ExprId {
+        let ty = if let Type::Atomic(scalar) = ty { Type::Scalar(scalar) } else { ty };
+        self.convert_for(Purpose::Initializing, value, ty)
     }
 
     fn warn_about_excess(&mut self, value: Initializer) {
@@ -228,7 +231,7 @@ impl Checker<'_> {
             let expr = match value {
                 Initializer::Expr(expr) => expr,
                 Initializer::List(list) => {
-                    with_stack(|| self.braces(slot, list, parts));
+                    self.braces(slot, list, parts);
                     return Some(slot);
                 }
             };
@@ -240,7 +243,15 @@ impl Checker<'_> {
                 self.store_part(slot, value, parts);
                 return Some(slot);
             }
-            levels.push(Level { slot, index: 0 });
+            if self.bytes_of(slot).is_empty() {
+                // The value goes to what follows, without a visit to each empty element.
+                self.advance(levels);
+                if !self.spend_nodes(1, self.span(value)) {
+                    return None;
+                }
+            } else {
+                levels.push(Level { slot, index: 0 });
+            }
         }
     }
 
@@ -268,7 +279,7 @@ impl Checker<'_> {
         Some(slot)
     }
 
-    fn as_union(&self, ty: Type) -> Option<RecordId> {
+    pub(super) fn as_union(&self, ty: Type) -> Option<RecordId> {
         let Type::Record(id) = ty else { return None };
         (self.program.types.records[id].kind == RecordKind::Union).then_some(id)
     }
@@ -386,13 +397,8 @@ impl Checker<'_> {
             parts.values.range(bytes.clone()).map(|(&at, &part)| (at, part)).collect();
         let copies =
             repeats.iter().fold(1, |n: usize, repeat| n.saturating_mul(repeat.count as usize + 1));
-        if copies.saturating_mul(values.len().max(1)).saturating_add(parts.values.len())
-            > MAX_REPEATED_VALUES
-        {
-            return self.error(
-                span,
-                format!("ranges may initialize at most {MAX_REPEATED_VALUES} values"),
-            );
+        if !self.spend_nodes(copies.saturating_mul(values.len().max(1)), span) {
+            return;
         }
         for &(_, (_, value)) in &values {
             let is_repeatable =

@@ -5,6 +5,7 @@
 
 mod access;
 mod attribute;
+mod budget;
 mod call;
 mod compiler_builtin;
 mod conditional;
@@ -62,6 +63,9 @@ pub struct Checker<'a> {
     strings: FxHashMap<Box<[u8]>, VariableId>,
     /// The state of the function being checked.
     body: function::Body,
+    budget: budget::Budget,
+    /// The type name that was last checked only to tell a cast from a vector literal.
+    tried_type: Option<(ast::TypeNameId, Qualified)>,
     packing: tagged::Packing,
     may_contract: bool,
     half_enabled: bool,
@@ -85,7 +89,7 @@ pub fn check_unit(
 }
 
 impl<'a> Checker<'a> {
-    fn new(
+    pub fn new(
         unit: &'a ast::TranslationUnit,
         context: &'a mut Context,
         options: &'a Options,
@@ -111,6 +115,8 @@ impl<'a> Checker<'a> {
             symbols: Symbols::default(),
             strings: FxHashMap::default(),
             body: function::Body::default(),
+            budget: budget::Budget::default(),
+            tried_type: None,
             packing: tagged::Packing::default(),
             may_contract: true,
             half_enabled: false,

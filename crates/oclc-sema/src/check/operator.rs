@@ -294,6 +294,17 @@ impl Checker<'_> {
         span: Span,
     ) -> ExprId {
         let (target, value) = (self.expr(target), self.value(value));
+        self.assign(op, target, value, at, span)
+    }
+
+    pub(super) fn assign(
+        &mut self,
+        op: Option<BinaryOp>,
+        target: ExprId,
+        value: ExprId,
+        at: Loc,
+        span: Span,
+    ) -> ExprId {
         if !self.require_assignable(target) {
             return self.erroneous(span);
         }

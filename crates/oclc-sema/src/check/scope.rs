@@ -1,6 +1,6 @@
 //! What names mean, block by block.
 
-use oclc_grammar::ast::Ident;
+use oclc_grammar::ast::{Ident, StmtId};
 use oclc_source::{Diagnostic, Span, Symbol};
 use rustc_hash::FxHashMap;
 
@@ -93,6 +93,8 @@ impl<T: Copy> Table<T> {
 pub struct Scopes {
     pub ordinary: Table<Meaning>,
     pub tags: Table<Tag>,
+    /// The `__label__` that declares each name. Other labels belong to the whole function.
+    pub labels: Table<StmtId>,
 }
 
 impl Checker<'_> {
@@ -100,9 +102,11 @@ impl Checker<'_> {
     pub(super) fn scoped<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
         self.scopes.ordinary.enter();
         self.scopes.tags.enter();
+        self.scopes.labels.enter();
         let result = check(self);
         self.scopes.ordinary.leave();
         self.scopes.tags.leave();
+        self.scopes.labels.leave();
         result
     }
 

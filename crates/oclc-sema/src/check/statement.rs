@@ -12,7 +12,6 @@ use super::attribute::Attributes;
 use super::conversion::Purpose;
 use crate::tree::{BinaryOp, ExprId, ExprKind, LabelId, Loop, Stmt, StmtId};
 use crate::types::Type;
-use crate::with_stack;
 
 /// A loop or switch, and the jumps found in it so far.
 #[derive(Clone, Copy, Default)]
@@ -56,7 +55,8 @@ impl Checker<'_> {
 
     /// Adds to `out` what a statement comes to.
     pub(super) fn statement(&mut self, id: ast::StmtId, out: &mut Vec<StmtId>) {
-        if let Some(statement) = with_stack(|| self.statement_parts(id, Unroll::Auto, out)) {
+        let check = |checker: &mut Self| checker.statement_parts(id, Unroll::Auto, out);
+        if let Some(statement) = self.nested(self.unit[id].span, check).flatten() {
             out.push(self.program.stmts.push(statement));
         }
     }
@@ -76,6 +76,9 @@ impl Checker<'_> {
             StmtKind::Declaration(declaration) => self.declaration(&unit[declaration], out),
             StmtKind::StaticAssert(ref assertion) => self.static_assert(assertion),
             StmtKind::Pragma(ref pragma) => self.pragma(pragma),
+            StmtKind::LocalLabels(ref names) => {
+                names.iter().for_each(|name| self.scopes.labels.bind(name.symbol, id, name.span));
+            }
             StmtKind::Block(_) => self.scoped(|checker| checker.block_contents(id, out)),
             StmtKind::If { condition, then, otherwise } => {
                 return Some(self.if_statement(condition, then, otherwise));
@@ -239,9 +242,11 @@ impl Checker<'_> {
     /// The label of this name, and the site of this mention of it.
     fn mention_label(&mut self, name: Ident) -> (&mut NamedLabel, Site) {
         let id = self.new_label();
+        self.spend_nodes(self.body.statement_exprs.len() / 8, name.span);
         let site = (name.span, self.body.statement_exprs.clone());
         let unplaced = NamedLabel { id, place: None, jumps: Vec::new() };
-        (self.body.labels.entry(name.symbol).or_insert(unplaced), site)
+        let declaration = self.scopes.labels.find(name.symbol).map(|binding| binding.meaning);
+        (self.body.labels.entry((name.symbol, declaration)).or_insert(unplaced), site)
     }
 
     fn named_label(&mut self, name: Ident, out: &mut Vec<StmtId>) {

@@ -50,7 +50,8 @@ impl Checker<'_> {
         let entry = &mut self.program.types.records[record];
         entry.span = syntax.tag.map_or(syntax.span, |tag| tag.span);
         entry.body = Some(body);
-        Type::Record(record)
+        let ty = Type::Record(record);
+        if self.is_shallow(ty, syntax.span) { ty } else { Type::Error }
     }
 
     /// The record that a specifier names. With `only_here` it hides one from an outer block.
@@ -157,6 +158,7 @@ impl Checker<'_> {
             (None, Type::Record(inner)) => self.program.types.field_names(inner).collect(),
             _ => name.into_iter().collect(),
         };
+        self.spend_nodes(names.len(), span);
         for name in names {
             if let Some(&earlier) = builder.body.by_name.get(&name) {
                 self.redefinition(Ident { symbol: name, span }, builder.body.fields[earlier].span);

@@ -10,7 +10,6 @@ use super::attribute::Attributes;
 use super::scope::Meaning;
 use crate::tree::VariableId;
 use crate::types::{MAX_OBJECT_BYTES, Prototype, Qualified, Scalar, Space, Type};
-use crate::with_stack;
 
 /// What specifiers say, which all the declarators after them share.
 #[derive(Clone)]
@@ -34,9 +33,19 @@ impl Checker<'_> {
     }
 
     pub(super) fn type_name(&mut self, id: ast::TypeNameId) -> Qualified {
+        if let Some((_, ty)) = self.tried_type.take_if(|tried| tried.0 == id) {
+            return ty;
+        }
         let name = &self.unit[id];
         let base = self.specifiers(&name.specifiers);
         self.declarator(base, &name.declarator).ty
+    }
+
+    /// Checks a type name ahead of the node that holds it, which then does not check it again.
+    pub(super) fn try_type_name(&mut self, id: ast::TypeNameId) -> Type {
+        let ty = self.type_name(id);
+        self.tried_type = Some((id, ty));
+        ty.ty
     }
 
     /// The type of the operand of `sizeof` or the like, which is not evaluated.
@@ -55,13 +64,22 @@ impl Checker<'_> {
             let message = "OpenCL C has no 'auto' or 'register' storage class, so it is ignored";
             self.warn("deprecated-register", span, message);
         }
+        let span = specifiers.type_span;
         let ty = match specifiers.ty {
             TypeSpecifier::Builtin(ty) => self.builtin_type(ty, specifiers.type_span),
             TypeSpecifier::Named(name) => self.typedef_name(name),
-            TypeSpecifier::Record(id) => with_stack(|| self.record_specifier(id)).into(),
+            TypeSpecifier::Record(id) => self
+                .nested(span, |checker| checker.record_specifier(id))
+                .unwrap_or(Type::Error)
+                .into(),
             TypeSpecifier::Enum(id) => self.enum_specifier(id).into(),
+            TypeSpecifier::Inferred => {
+                let message = "'__auto_type' needs a variable with a value that is not in braces";
+                self.invalid_type(specifiers.type_span, message)
+            }
             TypeSpecifier::Typeof(operand) => {
-                let mut ty = with_stack(|| self.operand_type(operand));
+                let ty = self.nested(span, |checker| checker.operand_type(operand));
+                let mut ty = ty.unwrap_or(Type::Error.into());
                 if matches!(operand, TypeOrExpr::Expr(_)) {
                     // A copy of a value lives where it is declared, not where the value does.
                     ty.qualifiers.space = None;
@@ -70,6 +88,15 @@ impl Checker<'_> {
                 ty
             }
         };
+        self.specifiers_around(ty, specifiers)
+    }
+
+    /// What specifiers say if they name this type.
+    pub(super) fn specifiers_around(
+        &mut self,
+        ty: Qualified,
+        specifiers: &ast::Specifiers,
+    ) -> Base {
         let ty = self.qualify(ty, specifiers.qualifiers, specifiers.span);
         Base { ty, attributes: self.attributes(Attributes::default(), &specifiers.attributes) }
     }
@@ -153,10 +180,14 @@ impl Checker<'_> {
                 Derivation::Array { length, span, .. } => self.array_type(ty, length, span),
                 Derivation::Function { parameters: list, span } => {
                     let list = &self.unit[list];
-                    parameters = with_stack(|| self.scoped(|checker| checker.parameters(list)));
+                    let check = |this: &mut Self| this.scoped(|checker| checker.parameters(list));
+                    parameters = self.nested(span, check).unwrap_or_default();
                     self.function_type(ty, &parameters, list.variadic.is_some(), span).into()
                 }
             };
+            if !self.is_shallow(ty.ty, declarator.span) && !matches!(ty.ty, Type::Function(_)) {
+                ty = Type::Error.into();
+            }
         }
         Declared { ty, attributes, parameters }
     }

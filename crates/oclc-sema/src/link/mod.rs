@@ -64,7 +64,7 @@ impl Linker {
         call_graph::check(&self.program, &self.functions(), context, true);
         self.check_variables_defined(context);
         let is_valid = !context.diagnostics.has_errors();
-        is_valid.then(|| lower::lower_program(&self.program, &context.names, &self.units))
+        is_valid.then(|| lower::lower_program(&self.program, context, &self.units, &[]))?
     }
 
     fn functions(&self) -> Vec<FunctionId> {

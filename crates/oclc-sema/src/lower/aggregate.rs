@@ -78,8 +78,10 @@ impl Lowering<'_> {
     pub(super) fn fill(&mut self, object: Memory, ty: Type, offset_bytes: u32, mut parts: &[Part]) {
         let program = self.program;
         let is_whole = matches!(parts, [(_, value)] if program.exprs[*value].ty == ty);
+        self.spent += usize::from(ty.is_aggregate());
         match ty {
-            _ if is_whole => {}
+            _ if self.is_exhausted() => return,
+            _ if is_whole || program.types.size_bytes(ty) == 0 => {}
             Type::Array(id) => {
                 let (array, stride_bytes) = (program.types[id], program.types[id].stride_bytes());
                 let mut next = 0;
@@ -141,8 +143,9 @@ impl Lowering<'_> {
     /// Copies an object, or zeroes it if there is no source.
     pub fn transfer(&mut self, to: Memory, from: Option<Memory>, ty: Type) {
         let types = &self.program.types;
+        self.spent += usize::from(ty.is_aggregate());
         match ty {
-            _ if types.size_bytes(ty) == 0 => {}
+            _ if types.size_bytes(ty) == 0 || self.is_exhausted() => {}
             Type::Array(id) => {
                 self.transfer_elements(to, from, types[id].element, types[id].length.unwrap_or(0))
             }

@@ -17,8 +17,13 @@ impl Lowering<'_> {
         }
         let outer = self.builder.location;
         self.locate(expr.span);
-        let lanes = with_stack(|| self.operation(id));
+        let lanes =
+            if self.is_exhausted() { Values::new() } else { with_stack(|| self.operation(id)) };
         self.builder.location = outer;
+        if self.is_exhausted() {
+            let types = self.lane_types(expr.ty).into_iter();
+            return types.map(|lane| self.builder.undefined(lane)).collect();
+        }
         lanes
     }
 

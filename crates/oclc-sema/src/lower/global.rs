@@ -10,6 +10,7 @@ use crate::types::Space;
 
 /// A private table with fewer values than this is best left to end up in registers.
 const MIN_SHARED_TABLE_VALUES: usize = 17;
+const MAX_BYTES_PER_VALUE: usize = 64;
 
 impl Lowering<'_> {
     pub(super) fn global_memory(&mut self, id: VariableId) -> Memory {
@@ -67,6 +68,10 @@ impl Lowering<'_> {
         let values: usize =
             parts.iter().map(|part| usize::from(self.program.exprs[part.1].ty.lanes())).sum();
         if !is_hidden || !is_named || values < MIN_SHARED_TABLE_VALUES {
+            return false;
+        }
+        // A table that is mostly zeros is cheaper to fill than to store.
+        if self.program.types.size_bytes(variable.ty.ty) as usize > values * MAX_BYTES_PER_VALUE {
             return false;
         }
         let Ok(data) = self.program.evaluate_data(variable.ty.ty, parts) else { return false };

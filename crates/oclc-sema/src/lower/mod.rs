@@ -11,19 +11,21 @@ mod aggregate;
 mod arithmetic;
 mod expression;
 mod global;
+mod import;
 mod place;
 mod statement;
 mod switch;
 
 use oclc_ir::{self as ir, Builder, FuncId, Location, Mark, Module, Value, Values};
-use oclc_source::{Interner, Span};
+use oclc_source::{Context, Interner, Loc, Span};
 use rustc_hash::FxHashMap;
 
-use crate::Options;
 use crate::builtin::Library;
 use crate::link::Unit;
 use crate::tree::{FunctionId, LabelId, Program, Variable, VariableId};
 use crate::types::{Space, Type};
+use crate::{Options, limits};
+pub use import::Importer;
 pub use place::Memory;
 use place::Place;
 
@@ -42,6 +44,9 @@ pub struct Lowering<'a> {
     /// What has an id in the module but no contents yet.
     pending_functions: Vec<FunctionId>,
     pending_globals: Vec<VariableId>,
+    importer: Importer,
+    /// Towards [`limits::INSTRUCTIONS`], without the values of the current function.
+    spent: usize,
     frame: Frame,
 }
 
@@ -60,8 +65,15 @@ struct Frame {
     in_library: bool,
 }
 
-pub fn lower_program(program: &Program, names: &Interner, units: &[Unit]) -> Module {
-    let Some(Unit { options, library, .. }) = units.first() else { return Module::default() };
+/// The first functions of the module are `roots`. Gives `None` if the program passes a limit.
+pub fn lower_program(
+    program: &Program,
+    context: &mut Context,
+    units: &[Unit],
+    roots: &[FunctionId],
+) -> Option<Module> {
+    let Some(Unit { options, library, .. }) = units.first() else { return Some(Module::default()) };
+    let Context { names, diagnostics, .. } = context;
     let mut lowering = Lowering {
         program,
         options,
@@ -73,8 +85,11 @@ pub fn lower_program(program: &Program, names: &Interner, units: &[Unit]) -> Mod
         globals: FxHashMap::default(),
         pending_functions: Vec::new(),
         pending_globals: Vec::new(),
+        importer: Importer::default(),
+        spent: 0,
         frame: Frame::default(),
     };
+    roots.iter().for_each(|&root| _ = lowering.function_id(root));
     for (kernel, signature) in &program.kernels {
         let function = lowering.function_id(*kernel);
         lowering.module.kernels.push(ir::Kernel { function, signature: signature.clone() });
@@ -82,12 +97,34 @@ pub fn lower_program(program: &Program, names: &Interner, units: &[Unit]) -> Mod
     while let Some(function) = lowering.pending_functions.pop() {
         let unit = &units[program.functions[function].unit];
         (lowering.options, lowering.library) = (&unit.options, &unit.library);
-        lowering.function(function);
+        let func = lowering.function(function);
+        let (depth, place) = (func.body.depth(), Loc::from_raw(func.location.0));
+        if depth > limits::CONTROL_NESTING {
+            let problem = format!("control flow in '{}' is nested too deeply", func.name);
+            diagnostics.stop_at_limit(place, &problem, limits::CONTROL_NESTING);
+        } else if lowering.is_exhausted() {
+            let problem = format!("with '{}', the program has too many instructions", func.name);
+            diagnostics.stop_at_limit(place, &problem, limits::INSTRUCTIONS);
+        }
+        lowering.module.functions[lowering.functions[&function]] = func;
+        if diagnostics.is_full() {
+            drop_module(lowering.module);
+            return None;
+        }
     }
     while let Some(variable) = lowering.pending_globals.pop() {
         lowering.fill_global(variable);
     }
-    lowering.module
+    Some(lowering.module)
+}
+
+/// Drops a module without recursion, so that a small stack is enough.
+pub fn drop_module(mut module: Module) {
+    let bodies = module.functions.values_mut().map(|func| std::mem::take(&mut func.body));
+    let mut regions: Vec<_> = bodies.collect();
+    while let Some(mut region) = regions.pop() {
+        regions.extend(region.stmts.iter_mut().flat_map(ir::Stmt::arms_mut).map(std::mem::take));
+    }
 }
 
 impl Lowering<'_> {
@@ -114,12 +151,20 @@ impl Lowering<'_> {
     fn function_id(&mut self, function: FunctionId) -> FuncId {
         let function = self.program.defining_function(function);
         *self.functions.entry(function).or_insert_with(|| {
+            if let Some(text) = self.program.functions[function].precompiled {
+                return self.importer.import_text(&mut self.module, text);
+            }
             self.pending_functions.push(function);
             self.module.functions.push(ir::Function::default())
         })
     }
 
-    fn function(&mut self, id: FunctionId) {
+    /// Whether the program has passed its limit. What is lowered from then on is thrown away.
+    fn is_exhausted(&self) -> bool {
+        self.spent + self.builder.values.len() > limits::INSTRUCTIONS
+    }
+
+    fn function(&mut self, id: FunctionId) -> ir::Function {
         let program = self.program;
         let function = &program.functions[id];
         let definition = function.definition.as_ref().expect("a called function is defined");
@@ -143,7 +188,8 @@ impl Lowering<'_> {
 
         let results = self.undefined_results();
         let builder = std::mem::replace(&mut self.builder, Builder::new(ir::Function::default()));
-        self.module.functions[self.functions[&id]] = builder.finish(&results);
+        self.spent += builder.values.len();
+        builder.finish(&results)
     }
 
     fn parameter(&mut self, id: VariableId) {

@@ -262,6 +262,23 @@ impl Types {
         ty
     }
 
+    /// How many pointers, arrays and records lie around each other. A record that is only pointed
+    /// to does not count.
+    pub fn depth(&self, mut ty: Type) -> usize {
+        let (mut depth, mut is_held) = (0, true);
+        loop {
+            (ty, is_held) = match ty {
+                Type::Pointer(id) => (self[id].ty, false),
+                Type::Array(id) => (self[id].element, is_held),
+                Type::Record(id) if is_held => {
+                    return depth + self.records[id].body.as_ref().map_or(0, |body| body.depth);
+                }
+                _ => return depth,
+            };
+            depth += 1;
+        }
+    }
+
     /// Whether an object can have the type.
     pub fn is_complete(&self, ty: Type) -> bool {
         match ty {

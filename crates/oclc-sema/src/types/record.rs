@@ -23,6 +23,8 @@ pub struct RecordBody {
     /// The index of the field that has the name, or of the anonymous member that holds it.
     pub by_name: FxHashMap<Symbol, usize>,
     pub layout: Layout,
+    /// As [`Types::depth`] gives it.
+    pub depth: usize,
     /// Some member, at any depth, is `const`.
     pub has_const_member: bool,
     /// Some member, at any depth, is a pointer, and where that is declared.
@@ -51,6 +53,7 @@ impl RecordBuilder {
             fields: Vec::new(),
             by_name: FxHashMap::default(),
             layout: Layout { size_bytes: 0, align_bytes },
+            depth: 1,
             has_const_member: false,
             pointer_member: None,
         };
@@ -69,6 +72,7 @@ impl RecordBuilder {
 
         let body = &mut self.body;
         body.layout.align_bytes = body.layout.align_bytes.max(align_bytes);
+        body.depth = body.depth.max(types.depth(field.ty.ty) + 1);
         body.has_const_member |= field.ty.qualifiers.is_const;
         match types.innermost_element(field.ty.ty) {
             Type::Pointer(_) => body.pointer_member = body.pointer_member.or(Some(field.span)),

@@ -12,6 +12,7 @@ __kernal void f(global flaot *in, point p) {
 }
 INLINE int g(void) { return 1; }
 static h(void) { return 2; }
+int old(a) int b; { return a; }
 // ---- expected
 error: unknown type name '__kernal'; did you mean '__kernel'?
   ┌─ errors/types.cl:3:1

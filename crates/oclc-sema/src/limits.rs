@@ -1,0 +1,22 @@
+//! Where the checker and the lowering stop with an error, so that no input exhausts time or memory.
+
+/// Expressions, statements, initialisers and types within each other. `a + b + c` has two levels.
+pub const NESTING: usize = 65_536;
+
+/// Pointers, arrays, structs and unions around each other in one type.
+pub const TYPE_DEPTH: usize = 256;
+
+/// The nodes of the typed tree, and the values that initialisers stand for.
+pub const NODES: usize = 8_000_000;
+
+/// The functions of one name.
+pub const OVERLOADS: usize = 4_096;
+
+/// The initial values of all constants and global variables, which are kept in memory.
+pub const CONSTANT_BYTES: usize = 256 << 20;
+
+/// The instructions of a program before it is optimised.
+pub const INSTRUCTIONS: usize = 4_000_000;
+
+/// Branches, loops and switches within each other. SPIR-V's own limit is 1,023.
+pub const CONTROL_NESTING: usize = 1_000;
