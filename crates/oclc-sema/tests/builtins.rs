@@ -113,3 +113,24 @@ fn a_constant_shuffle_only_moves_lanes() {
     assert!(!selects("7, 0, 9, 2"));
     assert!(selects("7, 0, n, 2"));
 }
+
+/// The floating-point operations of a statement, in order.
+fn float_operations(statement: &str) -> Vec<String> {
+    let text = format!("kernel void run(global float2 *p, float2 v) {{ {statement} }}");
+    let ir = compile(&text, &Options::default()).to_string();
+    let operations = ir.lines().filter_map(|line| line.split_once("f32 = ")).map(|parts| parts.1);
+    operations.filter(|it| it.starts_with(['f', 'm'])).map(String::from).collect()
+}
+
+#[test]
+fn dot_rounds_as_the_sum_written_out() {
+    let written = float_operations("p->x = v.x * v.x + v.y * v.y;");
+    assert_eq!(written.len(), 2);
+    assert_eq!(float_operations("p->x = dot(v, v);"), written);
+}
+
+#[test]
+fn contraction_sees_through_a_vector_literal() {
+    let operations = float_operations("*p = (float2)(v.x, v.x * v.y) + v;");
+    assert!(matches!(&operations[..], [a, b] if a.starts_with("fadd") && b.starts_with("mad")));
+}

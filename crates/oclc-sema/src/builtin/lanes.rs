@@ -104,11 +104,15 @@ fn fit_float(b: &mut Builder, value: Value, ty: ir::Type) -> Value {
     if differs { b.emit(Op::FConvert, ty, &[value]) } else { value }
 }
 
+/// Rounds as the sum written out does, so that a kernel with both forms shares their products.
 pub fn dot(lowering: &mut Lowering, left: &Argument, right: &Argument) -> Value {
     let ty = lowering.builder.ty(left.value());
-    let first = lowering.arithmetic(Op::FMul, ty, &[left.value(), right.value()]);
-    let others = left.lanes.iter().zip(&right.lanes).skip(1);
-    others.fold(first, |sum, (&x, &y)| lowering.arithmetic(Op::Mad, ty, &[x, y, sum]))
+    let unfused = usize::from(left.lanes.len() > 1);
+    let product = lowering.arithmetic(Op::FMul, ty, &[left.lane(unfused), right.lane(unfused)]);
+    let others = (0..left.lanes.len()).filter(|&lane| lane != unfused);
+    others.fold(product, |sum, lane| {
+        lowering.arithmetic(Op::Mad, ty, &[left.lane(lane), right.lane(lane), sum])
+    })
 }
 
 /// `any` and `all`: 1 if the top bit is set after joining the lanes with `op`.

@@ -1,11 +1,21 @@
 //! Arithmetic, comparisons and conversions, lane by lane.
 
 use oclc_ir::{self as ir, Op, Value, Values};
+use smallvec::SmallVec;
 
 use super::Lowering;
 use crate::builtin;
 use crate::tree::{BinaryOp, ExprId, ExprKind};
 use crate::types::{Scalar, Type};
+
+/// One lane of an operand of a sum.
+#[derive(Clone, Copy)]
+enum Term {
+    Plain(Value),
+    Product(Value, Value),
+}
+
+type Terms = SmallVec<[Term; 4]>;
 
 impl Lowering<'_> {
     fn lane_of(&self, id: ExprId) -> Scalar {
@@ -20,12 +30,8 @@ impl Lowering<'_> {
         may_contract: bool,
     ) -> Values {
         let lane = self.lane_of(left);
-        if may_contract
-            && lane.is_float()
-            && matches!(op, BinaryOp::Add | BinaryOp::Sub)
-            && let Some(fused) = self.contracted(op == BinaryOp::Sub, left, right)
-        {
-            return fused;
+        if may_contract && lane.is_float() && matches!(op, BinaryOp::Add | BinaryOp::Sub) {
+            return self.contracted(op, left, right);
         }
         let (left, right) = self.operands(left, right);
         left.into_iter().zip(right).map(|(a, b)| self.binary_lane(op, lane, a, b)).collect()
@@ -73,32 +79,42 @@ impl Lowering<'_> {
         }
     }
 
-    /// A sum or difference as a `Mad`, if an operand is a product. The left one goes first.
-    fn contracted(&mut self, subtracts: bool, left: ExprId, right: ExprId) -> Option<Values> {
-        let factors = |id: ExprId| match self.program.exprs[id].kind {
-            ExprKind::Binary { op: BinaryOp::Mul, left, right, .. } => Some((left, right)),
-            _ => None,
+    /// A sum or difference, with a `Mad` in each lane where an operand is a product. The left one
+    /// goes first.
+    fn contracted(&mut self, op: BinaryOp, left: ExprId, right: ExprId) -> Values {
+        let lane = self.lane_of(left);
+        let (left, right) = self.operands_by(left, right, Self::terms);
+        let signed = |this: &mut Self, value| if op == BinaryOp::Sub { this.negate(value) } else { value };
+        let combine = |terms| match terms {
+            (Term::Product(a, b), addend) => {
+                let addend = match addend {
+                    Term::Product(c, d) => self.binary_lane(BinaryOp::Mul, lane, c, d),
+                    Term::Plain(value) => value,
+                };
+                let addend = signed(self, addend);
+                self.arithmetic(Op::Mad, lane.ir(), &[a, b, addend])
+            }
+            (Term::Plain(addend), Term::Product(a, b)) => {
+                let a = signed(self, a);
+                self.arithmetic(Op::Mad, lane.ir(), &[a, b, addend])
+            }
+            (Term::Plain(a), Term::Plain(b)) => self.binary_lane(op, lane, a, b),
         };
-        let (mut a, b, mut addend);
-        let negated = if let Some((x, y)) = factors(left) {
-            (a, b, addend) = (self.value(x), self.value(y), self.value(right));
-            &mut addend
-        } else {
-            let (x, y) = factors(right)?;
-            let early = (!self.is_old_value(left)).then(|| self.value(left));
-            (a, b) = (self.value(x), self.value(y));
-            addend = early.unwrap_or_else(|| self.value(left));
-            &mut a
-        };
-        if subtracts {
-            negated.iter_mut().for_each(|lane| *lane = self.negate(*lane));
+        left.into_iter().zip(right).map(combine).collect()
+    }
+
+    /// Evaluates an operand of a sum, but leaves out its last multiplications.
+    fn terms(&mut self, id: ExprId) -> Terms {
+        match self.program.exprs[id].kind {
+            ExprKind::Binary { op: BinaryOp::Mul, left, right, .. } => {
+                let pairs = self.value(left).into_iter().zip(self.value(right));
+                pairs.map(|(a, b)| Term::Product(a, b)).collect()
+            }
+            ExprKind::Concatenate(ref pieces) => {
+                pieces.iter().flat_map(|&piece| self.terms(piece)).collect()
+            }
+            _ => self.value(id).into_iter().map(Term::Plain).collect(),
         }
-        let ty = self.lane_of(left).ir();
-        Some(
-            (0..a.len())
-                .map(|lane| self.arithmetic(Op::Mad, ty, &[a[lane], b[lane], addend[lane]]))
-                .collect(),
-        )
     }
 
     pub(super) fn negate(&mut self, value: Value) -> Value {

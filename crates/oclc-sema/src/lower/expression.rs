@@ -148,15 +148,24 @@ impl Lowering<'_> {
 
     /// Evaluates from left to right, except that an update reads its target last, as clang does.
     pub(super) fn operands(&mut self, left: ExprId, right: ExprId) -> (Values, Values) {
+        self.operands_by(left, right, Self::value)
+    }
+
+    pub(super) fn operands_by<T>(
+        &mut self,
+        left: ExprId,
+        right: ExprId,
+        evaluate: fn(&mut Self, ExprId) -> T,
+    ) -> (T, T) {
         if self.is_old_value(left) {
-            let right = self.value(right);
-            (self.value(left), right)
+            let right = evaluate(self, right);
+            (evaluate(self, left), right)
         } else {
-            (self.value(left), self.value(right))
+            (evaluate(self, left), evaluate(self, right))
         }
     }
 
-    pub(super) fn is_old_value(&self, id: ExprId) -> bool {
+    fn is_old_value(&self, id: ExprId) -> bool {
         let id =
             if let ExprKind::Convert(inner) = self.program.exprs[id].kind { inner } else { id };
         matches!(self.program.exprs[id].kind, ExprKind::OldValue)
