@@ -18,8 +18,12 @@ const BUDGET: usize = 4_000;
 const LARGE_BUDGET: usize = 30_000;
 /// Inlining stops deepening a function here.
 const MAX_DEPTH: usize = 200;
+/// Once the functions of a kernel and their copies add up to this, the code stops growing.
+const KERNEL_BUDGET: usize = 1_500_000;
 
 pub struct Inliner {
+    /// Towards [`KERNEL_BUDGET`].
+    spent: usize,
     level: Level,
     call_counts: SecondaryMap<FuncId, usize>,
     wanted: SecondaryMap<FuncId, bool>,
@@ -32,7 +36,7 @@ impl Inliner {
         for &id in functions {
             module.functions[id].body.for_each_call(|call| call_counts[call.callee] += 1);
         }
-        Inliner { level, call_counts, wanted: SecondaryMap::new() }
+        Inliner { spent: 0, level, call_counts, wanted: SecondaryMap::new() }
     }
 
     /// Decides whether calls of a function, now at its final size, are inlined.
@@ -47,7 +51,13 @@ impl Inliner {
             _ if size <= TINY_SIZE && !makes_calls(func) => true,
             _ => added <= if takes_private { LARGE_BUDGET } else { BUDGET },
         };
-        self.wanted[id] = fits && func.body.depth() < MAX_DEPTH;
+        self.wanted[id] = fits && self.may_grow() && func.body.depth() < MAX_DEPTH;
+        self.spent += size + if self.wanted[id] { added } else { 0 };
+    }
+
+    /// Whether inlining and unrolling may go on.
+    pub fn may_grow(&self) -> bool {
+        self.spent < KERNEL_BUDGET
     }
 
     pub fn inline_calls(&self, func: &mut Function, module: &Module) {

@@ -39,6 +39,7 @@ pub fn optimize(module: &mut Module, entry: FuncId, level: Level) {
             // Promotion reveals trip counts, and unrolling makes indices into slots constant.
             let changed = runner.run("promote_slots", promote_slots)
                 || level != Level::Minimal
+                    && inliner.may_grow()
                     && runner.run("unroll_fully", |func| unroll_fully(func, level));
             if !changed {
                 break;

@@ -11,8 +11,8 @@ use rustc_hash::FxBuildHasher;
 use crate::edit::prepend;
 use crate::{Runner, promote_slots, remove_gotos};
 
-/// Past this many copies in a module, calls go to a copy for no constants.
-const MAX_COPIES: usize = 4_096;
+/// Once the copies in a module have this many values, calls go to a copy for no constants.
+const MAX_COPIED_VALUES: usize = 1_000_000;
 const SMALL_SIZE: usize = 40;
 
 /// A function, with the indices and the bits of its constant arguments.
@@ -27,6 +27,7 @@ pub fn specialize_calls(module: &mut Module, entry: FuncId, mut visit: impl FnMu
     // The copy for `keys[i]` is function `first_copy + i`.
     let first_copy = module.functions.len();
     let mut keys = IndexSet::<Key, FxBuildHasher>::default();
+    let mut copied = 0;
     let mut pending = module.callees_first(entry);
     pending.retain(|&id| !is_marked(&module.functions[id]));
 
@@ -45,10 +46,11 @@ pub fn specialize_calls(module: &mut Module, entry: FuncId, mut visit: impl FnMu
             }
             let constant = |&i: &usize| Some((i, module.functions[id].as_constant(call.args[i])?));
             let marked = module.functions[call.callee].specialized_params.iter();
-            let constants = marked.filter_map(constant).filter(|_| keys.len() < MAX_COPIES);
+            let constants = marked.filter_map(constant).filter(|_| copied < MAX_COPIED_VALUES);
             let (index, is_new) = keys.insert_full((call.callee, constants.collect()));
             if is_new {
                 let copy = with_constants(&module.functions[call.callee], &keys[index].1);
+                copied += copy.values.len();
                 pending.push(module.functions.push(copy));
             }
             call.callee = FuncId::from_u32((first_copy + index) as u32);

@@ -4,7 +4,7 @@ use oclc_source::{Diagnostic, did_you_mean};
 
 use crate::lexer::spell;
 use crate::state::Preprocessor;
-use crate::{Token, TokenKind, decode_string};
+use crate::{Token, TokenKind, decode_string, limits};
 
 const DIRECTIVES: [&str; 13] = [
     "define", "undef", "include", "if", "ifdef", "ifndef", "elif", "else", "endif", "line",
@@ -101,6 +101,10 @@ impl Preprocessor<'_> {
             Some(name) if name.kind == TokenKind::String => decode_string(self.text(name)).ok(),
             Some(other) => return self.error(other.span(), "#line needs a file name in quotes"),
         };
+        if name.as_ref().is_some_and(|name| name.len() > limits::FILE_NAME_BYTES) {
+            let problem = "the file name has too many bytes";
+            return self.stop_at_limit(directive.span(), problem, limits::FILE_NAME_BYTES);
+        }
         self.expect_no_more(directive, operands.get(2..).unwrap_or_default());
         let Some(file) = self.files.last() else { return };
         let name = name.as_deref().map(String::from_utf8_lossy);

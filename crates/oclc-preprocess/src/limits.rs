@@ -3,6 +3,9 @@
 /// The size of one file.
 pub const FILE_BYTES: usize = 64 << 20;
 
+/// The file name that `#line` gives.
+pub const FILE_NAME_BYTES: usize = 4_096;
+
 /// Files open within each other.
 pub const INCLUDE_DEPTH: usize = 200;
 

@@ -12,6 +12,20 @@ pub const NODES: usize = 8_000_000;
 /// The functions of one name.
 pub const OVERLOADS: usize = 4_096;
 
+/// The bytes of a declared name, which goes into the module.
+pub const NAME_BYTES: usize = 4_096;
+
+/// The cases of one switch, as in SPIR-V.
+pub const CASES: usize = 16_383;
+
+/// The named labels of one function.
+pub const LABELS: usize = 4_096;
+
+pub const KERNEL_PARAMETERS: usize = 4_096;
+
+/// What a kernel takes by value.
+pub const KERNEL_ARGUMENT_BYTES: usize = 1 << 20;
+
 /// The initial values of all constants and global variables, which are kept in memory.
 pub const CONSTANT_BYTES: usize = 256 << 20;
 

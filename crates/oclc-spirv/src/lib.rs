@@ -74,7 +74,7 @@ pub struct Unsupported {
 
 /// The passes recurse over nested constructs, whose depth is limited. This much stack holds the
 /// deepest function, whatever thread the caller is on. Only the pages in use cost memory.
-const STACK_BYTES: usize = 64 << 20;
+const STACK_BYTES: usize = 32 << 20;
 
 /// A smaller program compiles in less time than threads take to start.
 const LEAST_PARALLEL_VALUES: usize = 4_000;
@@ -93,7 +93,10 @@ pub fn generate(module: &Module, request: &Request) -> Result<Output, Unsupporte
 /// The text of each requested kernel's IR as it goes to the emitter, for `--emit ir`.
 pub fn optimized_ir(module: &Module, request: &Request) -> Result<String, Unsupported> {
     let mut texts = Vec::new();
-    for_each_kernel(module, request, |kernel| texts.push(kernel.module.to_string()))?;
+    for_each_kernel(module, request, |kernel| {
+        texts.push(kernel.module.to_string());
+        Ok(())
+    })?;
     Ok(texts.join("\n"))
 }
 
@@ -101,7 +104,7 @@ pub fn optimized_ir(module: &Module, request: &Request) -> Result<String, Unsupp
 fn for_each_kernel(
     module: &Module,
     request: &Request,
-    mut take: impl FnMut(Legal),
+    mut take: impl FnMut(Legal) -> Result<(), Unsupported>,
 ) -> Result<(), Unsupported> {
     let variables = VariableOffsets::of(module);
     let compile = |kernel| with_stack(|| pipeline::compile(module, &variables, kernel, request));
@@ -117,7 +120,7 @@ fn for_each_kernel(
                 true => kernels.par_iter().map(compile).collect(),
                 false => kernels.iter().map(compile).collect(),
             };
-            compiled.into_iter().try_for_each(|kernel| kernel.map(&mut take))?;
+            compiled.into_iter().try_for_each(|kernel| take(kernel?))?;
         }
         Ok(())
     })
@@ -125,7 +128,7 @@ fn for_each_kernel(
 
 /// Runs `work` with the stack that a walk over the deepest function takes.
 pub fn with_stack<T>(work: impl FnOnce() -> T) -> T {
-    stacker::maybe_grow(STACK_BYTES, 2 * STACK_BYTES, work)
+    stacker::maybe_grow(STACK_BYTES - (1 << 20), STACK_BYTES, work)
 }
 
 /// The assembly text of a module that [`generate`] made.

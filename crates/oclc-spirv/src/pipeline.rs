@@ -60,7 +60,6 @@ fn optimize(
     request: &Request,
 ) -> Result<Optimized, Unsupported> {
     let mut module = entry::extract(program, kernel.function);
-    module.functions.values().try_for_each(check_nesting)?;
     let entry = last_function(&module);
     let mut inputs = Inputs::default();
     if variables.size_bytes() > MAX_VARIABLE_BYTES {
@@ -99,6 +98,8 @@ fn optimize(
     }
     cpu::shrink(&mut module, entry, request);
     let reached = entry::extract(&module, entry);
+    // Gotos have become constructs, and lowering their exits takes time that grows with the depth.
+    reached.functions.values().try_for_each(check_nesting)?;
     Ok(Optimized { module: Module { globals: module.globals, ..reached }, inputs, offsets, checks })
 }
 

@@ -6,9 +6,9 @@ use oclc_source::Diagnostic;
 
 use super::Checker;
 use super::scope::Meaning;
-use crate::LanguageVersion;
 use crate::tree::{FunctionId, Variable, VariableId};
 use crate::types::{Qualified, Space, Type};
+use crate::{LanguageVersion, limits};
 
 impl Checker<'_> {
     pub(super) fn add_kernel(
@@ -27,6 +27,15 @@ impl Checker<'_> {
                 Err(error) => self.report(*error),
             }
         }
+        let (span, types) = (self.program.functions[id].span, &self.program.types);
+        let size_bytes =
+            |&id: &VariableId| types.size_bytes(self.program.variables[id].ty.ty) as usize;
+        let bytes = variables.iter().map(size_bytes).sum();
+        let problem = "the kernel's arguments have too many bytes";
+        self.is_within(bytes, limits::KERNEL_ARGUMENT_BYTES, span, problem);
+        let problem = "the kernel has too many parameters";
+        self.is_within(variables.len(), limits::KERNEL_PARAMETERS, span, problem);
+
         let function = &self.program.functions[id];
         let signature = Signature {
             name: self.name(function.name).to_string(),

@@ -5,6 +5,7 @@ use oclc_source::{Diagnostic, Span, Symbol};
 use rustc_hash::FxHashMap;
 
 use super::Checker;
+use crate::limits;
 use crate::tree::VariableId;
 use crate::types::{Qualified, RecordId, Scalar};
 
@@ -112,6 +113,8 @@ impl Checker<'_> {
 
     /// Gives a name a meaning, which is an error if it has another in this block.
     pub(super) fn declare(&mut self, name: Ident, meaning: Meaning) {
+        let bytes = self.name(name.symbol).len();
+        self.is_within(bytes, limits::NAME_BYTES, name.span, "the name has too many bytes");
         if let Some(previous) = self.scopes.ordinary.find_here(name.symbol) {
             let is_repeat = match (previous.meaning, meaning) {
                 (Meaning::Enumerator(..), _) => false,

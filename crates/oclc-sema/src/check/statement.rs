@@ -10,6 +10,7 @@ use oclc_source::Span;
 use super::Checker;
 use super::attribute::Attributes;
 use super::conversion::Purpose;
+use crate::limits;
 use crate::tree::{BinaryOp, ExprId, ExprKind, LabelId, Loop, Stmt, StmtId};
 use crate::types::Type;
 
@@ -256,6 +257,8 @@ impl Checker<'_> {
             self.redefinition(name, previous);
         }
         self.place_label(id, out);
+        let count = self.body.labels.len();
+        self.is_within(count, limits::LABELS, name.span, "the function has too many labels");
     }
 
     fn jump(&mut self, statement: &ast::Stmt) -> Option<Stmt> {

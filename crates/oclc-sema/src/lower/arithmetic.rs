@@ -84,7 +84,8 @@ impl Lowering<'_> {
     fn contracted(&mut self, op: BinaryOp, left: ExprId, right: ExprId) -> Values {
         let lane = self.lane_of(left);
         let (left, right) = self.operands_by(left, right, Self::terms);
-        let signed = |this: &mut Self, value| if op == BinaryOp::Sub { this.negate(value) } else { value };
+        let signed =
+            |this: &mut Self, value| if op == BinaryOp::Sub { this.negate(value) } else { value };
         let combine = |terms| match terms {
             (Term::Product(a, b), addend) => {
                 let addend = match addend {

@@ -14,6 +14,7 @@ mod global;
 mod import;
 mod place;
 mod statement;
+mod surplus;
 mod switch;
 
 use oclc_ir::{self as ir, Builder, FuncId, Location, Mark, Module, Value, Values};
@@ -22,12 +23,13 @@ use rustc_hash::FxHashMap;
 
 use crate::builtin::Library;
 use crate::link::Unit;
-use crate::tree::{FunctionId, LabelId, Program, Variable, VariableId};
+use crate::tree::{Definition, FunctionId, LabelId, Program, Variable, VariableId};
 use crate::types::{Space, Type};
 use crate::{Options, limits};
 pub use import::Importer;
 pub use place::Memory;
 use place::Place;
+use surplus::DIRECT_LANES;
 
 /// Lowers one function after another into a module.
 pub struct Lowering<'a> {
@@ -61,6 +63,9 @@ struct Frame {
     continue_target: ir::Target,
     /// The targets of the enclosing updates, each with its old value once that is read.
     updates: Vec<(Place, Values)>,
+    /// How many lanes of its arguments have come through memory.
+    surplus_lanes: usize,
+    is_kernel: bool,
     has_goto: bool,
     in_library: bool,
 }
@@ -130,8 +135,13 @@ pub fn drop_module(mut module: Module) {
 impl Lowering<'_> {
     /// Calls a function that returns no record. Arguments and results are lists of lanes.
     pub fn call(&mut self, function: FunctionId, arguments: &[Value]) -> Values {
+        let function = self.program.defining_function(function);
         let callee = self.function_id(function);
         let result_types = self.result_types(function);
+        if arguments.len() > DIRECT_LANES && !self.program.functions[function].is_kernel {
+            let packed = self.pack_arguments(arguments);
+            return self.builder.call(callee, &packed, &result_types);
+        }
         self.builder.call(callee, arguments, &result_types)
     }
 
@@ -168,8 +178,9 @@ impl Lowering<'_> {
         let program = self.program;
         let function = &program.functions[id];
         let definition = function.definition.as_ref().expect("a called function is defined");
-        let in_library = definition.in_library;
-        self.frame = Frame { has_goto: definition.has_goto, in_library, ..Frame::default() };
+        let Definition { has_goto, in_library, .. } = *definition;
+        self.frame =
+            Frame { has_goto, in_library, is_kernel: function.is_kernel, ..Frame::default() };
         self.builder = Builder::new(ir::Function::new(&self.names[function.name]));
         self.locate(function.span);
         self.builder.func.location = self.builder.location;
@@ -194,12 +205,12 @@ impl Lowering<'_> {
 
     fn parameter(&mut self, id: VariableId) {
         let Variable { ty, is_specialized, .. } = self.program.variables[id];
-        if is_specialized {
-            let index = self.builder.params.len();
+        let index = self.builder.params.len();
+        if is_specialized && index < DIRECT_LANES {
             self.builder.specialized_params.push(index);
         }
         let lanes: Values =
-            self.lane_types(ty.ty).into_iter().map(|lane| self.builder.new_param(lane)).collect();
+            self.lane_types(ty.ty).into_iter().map(|lane| self.next_argument(lane)).collect();
         if ty.ty.is_aggregate() {
             let copy = self.memory_at(lanes[0], ty);
             self.frame.variables.insert(id, Place::Memory(copy));

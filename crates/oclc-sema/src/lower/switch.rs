@@ -8,14 +8,20 @@
 //! case 2: b(); break;                        a(); m: b(); break }
 //! case 3: c();                       3: { c() } }
 //! ```
+//!
+//! Each such jump becomes a level of nesting, so a long run of cases is a row of `if`s instead.
 
 use std::mem;
 
-use oclc_ir::{self as ir, Kind, Label, Op, Region, Target, Value};
+use oclc_ir::{self as ir, Kind, Label, Op, Region, Target, Value, Values};
 use rustc_hash::FxHashMap;
 
 use super::Lowering;
 use crate::tree::{Case, LabelId, Stmt, StmtId, Switch};
+use crate::types::Type;
+
+/// An arm with more places to enter it than this tests each in turn.
+const MAX_NESTED_ENTRIES: usize = 64;
 
 /// Statements that are entered only through `cases` or by a goto.
 struct Arm<'a> {
@@ -33,8 +39,12 @@ impl Lowering<'_> {
         let mut regions = Vec::new();
         for arm in self.cut_into_arms(switch) {
             self.builder.begin_region();
-            self.jump_to_inner_cases(selector, &arm);
-            arm.statements.iter().for_each(|&statement| self.statement(statement));
+            if let Some(runs) = self.cut_at_entries(&arm) {
+                self.runs_from_entry(selector, &runs);
+            } else {
+                self.jump_to_inner_cases(selector, &arm);
+                arm.statements.iter().for_each(|&statement| self.statement(statement));
+            }
             regions.push((arm.cases, self.builder.end_region(Target::Break(label), &[])));
         }
         self.frame.break_target = outer_break;
@@ -81,6 +91,47 @@ impl Lowering<'_> {
         }
         arms.reverse();
         arms
+    }
+
+    /// The pieces between the cases of an arm, if it has many, and nothing else jumps into it.
+    fn cut_at_entries<'a>(&self, arm: &Arm<'a>) -> Option<Vec<Arm<'a>>> {
+        let entries = arm.cases.chunk_by(|a, b| a.label == b.label);
+        if self.frame.has_goto || entries.clone().count() <= MAX_NESTED_ENTRIES {
+            return None;
+        }
+        let (mut runs, mut rest) = (Vec::new(), arm.statements);
+        for cases in entries.rev() {
+            let head = Some(cases[0].label);
+            let is_head = |&id: &StmtId| matches!(self.program.stmts[id], Stmt::Label { label, .. } if Some(label) == head);
+            let start = if head == arm.head { 0 } else { rest.iter().rposition(is_head)? };
+            let statements;
+            (rest, statements) = rest.split_at(start);
+            runs.push(Arm { head, cases, statements });
+        }
+        runs.reverse();
+        Some(runs)
+    }
+
+    /// Finds the index of the run that the selector enters, and runs all from that one on.
+    fn runs_from_entry(&mut self, selector: Value, runs: &[Arm]) {
+        let (label, entry) = (self.builder.new_label(), self.temporary(Type::UINT.into()));
+        let mut regions = Vec::new();
+        for (index, run) in (0..).zip(runs) {
+            self.builder.begin_region();
+            let index = self.builder.constant(ir::Type::I32, index);
+            self.store(entry, &[index]);
+            regions.push((run.cases, self.builder.end_region(Target::Break(label), &[])));
+        }
+        self.switch_construct(label, selector, regions);
+        let entry = self.load(entry, Type::UINT)[0];
+        for (index, run) in (0..).zip(runs) {
+            let is_reached = self.builder.binary_constant(Op::ULe, entry, index);
+            self.branch(is_reached, &[], |lowering, is_true| {
+                let statements = if is_true { run.statements } else { &[] };
+                statements.iter().for_each(|&statement| lowering.statement(statement));
+                Values::new()
+            });
+        }
     }
 
     fn jump_to_inner_cases(&mut self, selector: Value, arm: &Arm) {

@@ -48,7 +48,7 @@ impl<'a> ModuleWriter<'a> {
         }
     }
 
-    pub fn add_kernel(&mut self, kernel: Legal) {
+    pub fn add_kernel(&mut self, kernel: Legal) -> Result<(), Unsupported> {
         let out = &mut self.declarations;
         let ids: Vec<Word> = kernel.module.functions.keys().map(|_| out.new_id()).collect();
         let entry = ids[0];
@@ -75,6 +75,7 @@ impl<'a> ModuleWriter<'a> {
         self.entry_points.push(entry);
         self.layouts.push(kernel.layout);
         out.limit(out.id_bound() as usize, MAX_IDS as usize, "values in the module");
+        out.error.take().map_or(Ok(()), Err)
     }
 
     pub fn finish(mut self, program: &Module) -> Result<Output, Unsupported> {

@@ -12,11 +12,11 @@ kernel void f(global int *out) {
     return
 }
 // ---- expected
-error: expected ';' after declaration
-  ┌─ errors/punctuation.cl:1:28
+warning: expected ';' after the last member [-Wmissing-semicolon]
+  ┌─ errors/punctuation.cl:1:27
   │
 1 │ struct point { int x; int y }
-  │                            ^
+  │                           ^
 
 error: expected ';' after '}'
   ┌─ errors/punctuation.cl:1:30

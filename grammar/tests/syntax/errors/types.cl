@@ -86,8 +86,20 @@ error: unknown type name 'INLINE'; did you mean 'inline'?
 13 │ INLINE int g(void) { return 1; }
    │ ^^^^^^
 
-error: expected a type before 'h'
+warning: the type is missing, so it is 'int' [-Wimplicit-int]
    ┌─ errors/types.cl:14:8
    │
 14 │ static h(void) { return 2; }
    │        ^
+
+warning: the parameters' types belong within the parentheses [-Wdeprecated-non-prototype]
+   ┌─ errors/types.cl:15:10
+   │
+15 │ int old(a) int b; { return a; }
+   │          ^
+
+error: this must declare a parameter, once and without a value
+   ┌─ errors/types.cl:15:16
+   │
+15 │ int old(a) int b; { return a; }
+   │                ^

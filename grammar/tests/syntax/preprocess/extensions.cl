@@ -12,3 +12,14 @@ wrong
 #endif
 __FILE_NAME__ __INCLUDE_LEVEL__ __has_warning("-Wall") __SIZEOF_LONG__ __UINT16_MAX__
 // ---- expected
+#line 4 "preprocess/extensions.cl"
+1 1 + (2) 1 1 + (2, 3);
+
+
+
+
+right
+
+
+
+"extensions.cl" 0 0 8 65535
