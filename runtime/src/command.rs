@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
+use crate::boxed_launch::BoxedLaunch;
 use crate::check::Voucher;
-use crate::launch::Launch;
 use crate::mapping::Shadow;
 use crate::vulkan::{Gpu, Memory};
 use crate::{Arg, Error, Image, Kernel, NdRange, RawBuffer, Rect, RectLayout, Result};
@@ -15,9 +15,8 @@ use crate::{Arg, Error, Image, Kernel, NdRange, RawBuffer, Rect, RectLayout, Res
 /// bytes, zero included.
 pub struct Command(pub(crate) Operation);
 
-#[expect(clippy::large_enum_variant, reason = "a box would cost each launch an allocation")]
 pub(crate) enum Operation {
-    Launch(Launch),
+    Launch(BoxedLaunch),
     Transfer(Transfer),
     Copy(BufferCopy),
     Fill(Fill),
@@ -113,7 +112,7 @@ impl Command {
         kernel.prepare(range.into(), arguments, Voucher::Caller).map(Command::of_launch)
     }
 
-    fn of_launch(launch: Option<Launch>) -> Command {
+    fn of_launch(launch: Option<BoxedLaunch>) -> Command {
         Command(launch.map_or(Operation::Marker(MarkerKind::EmptyLaunch), Operation::Launch))
     }
 

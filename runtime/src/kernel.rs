@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use oclc_interface::{Addressing, CheckLevel, CheckRequest, Feature, KernelLayout, Signature};
 
+use crate::boxed_launch::BoxedLaunch;
 use crate::check::{Inspector, Voucher, fit_to_shadow};
 use crate::grid::Grid;
-use crate::launch::Launch;
 use crate::program::Origin;
 use crate::variant::ShaderKey;
 use crate::{Arg, Device, Error, NdRange, Program, Result};
@@ -98,7 +98,7 @@ impl Kernel {
         range: NdRange,
         arguments: &[Arg],
         voucher: Voucher,
-    ) -> Result<Option<Launch>> {
+    ) -> Result<Option<BoxedLaunch>> {
         let Some(level) = self.program.check_level(voucher)? else {
             return self.make_launch(range, arguments);
         };
@@ -125,7 +125,7 @@ impl Kernel {
         crate::is_integer(parameter).then(|| argument.fact())?
     }
 
-    fn make_launch(&self, range: NdRange, arguments: &[Arg]) -> Result<Option<Launch>> {
+    fn make_launch(&self, range: NdRange, arguments: &[Arg]) -> Result<Option<BoxedLaunch>> {
         let signature = self.signature();
         if arguments.len() != signature.parameters.len() {
             return Err(self.count_error(arguments.len()));
@@ -133,15 +133,18 @@ impl Kernel {
         for (index, argument) in arguments.iter().enumerate() {
             self.check_argument(index, argument)?;
         }
-        let mut grid = self.grid(range)?;
 
         let mut variants = self.program.0.variants[self.index].lock();
+        let mut grid = match variants.last_range {
+            Some((last, grid)) if last == range => grid,
+            _ => variants.last_range.insert((range, self.grid(range)?)).1,
+        };
         if self.check_level == Some(CheckLevel::Races) {
             fit_to_shadow(&mut grid, &mut variants.store, self, arguments)?;
         }
         let mut parts = grid.parts().map(|part| variants.launch(self, part, arguments));
         let Some(mut launch) = parts.next().transpose()? else { return Ok(None) };
-        launch.other_parts = parts.collect::<Result<_>>()?;
+        launch.other_parts = parts.map(|part| Ok(part?.clone())).collect::<Result<_>>()?;
         Ok(Some(launch))
     }
 

@@ -6,9 +6,10 @@ use std::sync::atomic::Ordering;
 use std::time::Instant;
 
 use oclc_interface::{Addressing, ArgumentLayout, Implicit, ImplicitArgument, SystemBuffer};
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use crate::argument::Payload;
+use crate::boxed_launch::BoxedLaunch;
 use crate::check::Inspector;
 use crate::command::Operation;
 use crate::grid::Grid;
@@ -46,13 +47,27 @@ pub(crate) struct BufferUse {
 
 impl Launch {
     /// The arguments have been checked against the kernel's parameters.
-    pub fn new(pipeline: Arc<Pipeline>, grid: Grid, arguments: &[Arg]) -> Result<Launch> {
+    pub fn new(pipeline: Arc<Pipeline>, grid: Grid, arguments: &[Arg]) -> Result<BoxedLaunch> {
+        let mut launch = BoxedLaunch::from(Launch {
+            pipeline,
+            grid,
+            block: SmallVec::new(),
+            buffers: SmallVec::new(),
+            null_bindings: SmallVec::new(),
+            other_parts: Vec::new(),
+            timer: None,
+            inspector: None,
+            is_rehearsal: false,
+        });
+        launch.lay_out(arguments)?;
+        Ok(launch)
+    }
+
+    fn lay_out(&mut self, arguments: &[Arg]) -> Result<()> {
+        let Launch { pipeline, grid, block, buffers, null_bindings, .. } = self;
         let shader = &*pipeline.shader;
         let layout = &shader.layout;
-        let mut block: SmallVec<[u8; 256]> =
-            smallvec![0; layout.argument_block.size_bytes as usize];
-        let mut buffers = SmallVec::new();
-        let mut null_bindings = SmallVec::new();
+        block.resize(layout.argument_block.size_bytes as usize, 0);
 
         let limit = pipeline.gpu().info.limits.max_descriptor_bytes;
         let mut add_buffer = |buffer: &RawBuffer, binding: Option<u32>, written| {
@@ -125,20 +140,9 @@ impl Launch {
                     range.end - range.start
                 }),
             };
-            store(&mut block, implicit, value);
+            store(block, implicit, value);
         }
-        let other_parts = Vec::new();
-        Ok(Launch {
-            pipeline,
-            grid,
-            block,
-            buffers,
-            null_bindings,
-            other_parts,
-            timer: None,
-            inspector: None,
-            is_rehearsal: false,
-        })
+        Ok(())
     }
 
     /// Makes a CPU driver finish compiling a new pipeline now, by running no work-groups with it.
@@ -152,7 +156,7 @@ impl Launch {
             return Ok(());
         }
         let start = Instant::now();
-        let rehearsal = Operation::Launch(Launch { is_rehearsal: true, ..self.clone() });
+        let rehearsal = Operation::Launch(Launch { is_rehearsal: true, ..self.clone() }.into());
         device.queue().enqueue(Command(rehearsal), &[])?.wait()?;
         self.pipeline.add_build_time(start.elapsed());
         exit::register_handler();

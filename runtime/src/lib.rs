@@ -25,6 +25,7 @@
 
 mod argument;
 mod background;
+mod boxed_launch;
 mod buffer;
 mod check;
 mod command;

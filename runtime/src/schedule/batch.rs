@@ -28,7 +28,7 @@ const POOL_DESCRIPTORS: u32 = 4 * MAX_DESCRIPTORS;
 /// An idle device is given a batch with so many steps or work-items, without waiting for a flush.
 const WORTHWHILE_WHEN_IDLE: (u32, u64) = (16, 1 << 20);
 /// A busy one gets larger batches, since a submission takes as long as recording several steps.
-const WORTHWHILE_WHEN_BUSY: (u32, u64) = (64, 1 << 25);
+const WORTHWHILE_WHEN_BUSY: (u32, u64) = (128, 1 << 25);
 
 const STAGES: vk::PipelineStageFlags = vk::PipelineStageFlags::from_raw(
     vk::PipelineStageFlags::COMPUTE_SHADER.as_raw() | vk::PipelineStageFlags::TRANSFER.as_raw(),
@@ -132,14 +132,19 @@ impl Batch {
         uses: impl IntoIterator<Item = (&'a Arc<Memory>, Range<u64>, bool)>,
     ) {
         let mut accesses = SmallVec::<[Access; 8]>::new();
+        let mut are_all_new = true;
         for (memory, range, is_write) in uses {
-            if memory.last_batch() != self.serial {
+            if memory.last_batch() == self.serial {
+                are_all_new = false;
+            } else {
                 memory.set_last_batch(self.serial);
                 self.memories.push(memory.clone());
             }
             accesses.push(Access { buffer: memory.handle, range, is_write });
         }
-        if self.hazards.add(&accesses) {
+        if are_all_new {
+            self.hazards.note(&accesses);
+        } else if self.hazards.add(&accesses) {
             self.barrier();
         }
     }

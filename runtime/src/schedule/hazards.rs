@@ -39,8 +39,13 @@ impl Hazards {
         if needs_barrier {
             self.clear();
         }
-        self.accesses.extend_from_slice(accesses);
+        self.note(accesses);
         needs_barrier
+    }
+
+    /// Notes accesses that are known to conflict with none.
+    pub fn note(&mut self, accesses: &[Access]) {
+        self.accesses.extend_from_slice(accesses);
     }
 
     pub fn clear(&mut self) {

@@ -12,10 +12,10 @@ const STATEMENT_TIME: Duration = Duration::from_micros(30);
 /// A compile up to this long goes unnoticed, although an exit has to wait for it.
 const UNNOTICED: Duration = Duration::from_millis(500);
 
-/// The device time that earns one unit of time for compiling. A GPU goes on running meanwhile, but
-/// a CPU driver gives up its cores.
-const GPU_PRICE: f64 = 1.0 / 32.0;
-const FULL_PRICE: f64 = 4.0;
+/// The time for compiling that a GPU earns in one unit of time, since it goes on running meanwhile.
+const GPU_EARNINGS: u32 = 32;
+/// The device time that earns one unit of it where compiling hurts, as on a CPU driver's cores.
+const FULL_PRICE: u32 = 4;
 
 #[derive(Clone, Copy)]
 pub(super) struct Price {
@@ -47,8 +47,8 @@ impl Price {
     pub fn of_build(self, similar: Duration) -> Duration {
         let build = similar.max(self.expected);
         match self.kind {
-            DeviceKind::Cpu => build.mul_f64(FULL_PRICE),
-            _ => build.mul_f64(GPU_PRICE) + build.saturating_sub(UNNOTICED).mul_f64(FULL_PRICE),
+            DeviceKind::Cpu => build * FULL_PRICE,
+            _ => build / GPU_EARNINGS + build.saturating_sub(UNNOTICED) * FULL_PRICE,
         }
     }
 }

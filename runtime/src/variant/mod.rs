@@ -13,12 +13,13 @@ use std::sync::Arc;
 
 pub(crate) use self::key::{PipelineKey, ShaderKey};
 pub(crate) use self::store::*;
+use crate::boxed_launch::BoxedLaunch;
 use crate::grid::Grid;
 use crate::launch::Launch;
 use crate::program::Origin;
 use crate::schedule::Timer;
 use crate::vulkan::{Pipeline, Specialization};
-use crate::{Arg, Kernel, Result};
+use crate::{Arg, Kernel, NdRange, Result};
 
 /// The pipeline for a launch, and a timer if the runtime wants to know how long it takes.
 pub(crate) struct Choice {
@@ -35,6 +36,8 @@ impl From<Arc<Pipeline>> for Choice {
 #[derive(Default)]
 pub(crate) struct Variants {
     pub store: Store,
+    /// The latest launch's range, which the next one is likely to have too.
+    pub last_range: Option<(NdRange, Grid)>,
     #[cfg(feature = "compiler")]
     pub tiers: crate::tier::Tiers,
 }
@@ -48,7 +51,12 @@ impl Variants {
     }
 
     /// The launch of one part of a range. The first of its kind compiles what it needs.
-    pub fn launch(&mut self, kernel: &Kernel, grid: Grid, arguments: &[Arg]) -> Result<Launch> {
+    pub fn launch(
+        &mut self,
+        kernel: &Kernel,
+        grid: Grid,
+        arguments: &[Arg],
+    ) -> Result<BoxedLaunch> {
         let program = &kernel.program().0;
         let local_bytes = arguments.iter().filter_map(Arg::as_local_bytes).collect();
         let specialization = Specialization { local_size: grid.local_size, local_bytes };
