@@ -24,7 +24,7 @@ pub enum Error {
     Environment { name: &'static str, value: String, expected: &'static str },
     #[error(
         "the mask of features (OCLC_MASK) has `{0}`, but takes `floor`, `vulkan1.0` to \
-         `vulkan1.3`, `-FEATURE`, `+FEATURE`, `least-limits` and `own-limits`"
+         `vulkan1.3`, `-FEATURE`, `+FEATURE`, `least-limits`, `own-limits` and `memory=MIB`"
     )]
     InvalidMask(String),
 

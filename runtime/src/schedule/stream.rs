@@ -203,7 +203,7 @@ impl Stream {
         if self.check().is_ok() {
             self.wait_until_idle();
             self.retire();
-            self.drop_idle_batches();
+            self.free_idle_memory();
         }
     }
 
@@ -217,9 +217,10 @@ impl Stream {
         }
     }
 
-    fn drop_idle_batches(&mut self) {
+    fn free_idle_memory(&mut self) {
         self.spare.clear();
         self.ready = None;
+        self.gpu.allocator.lock().free_spares();
     }
 
     pub fn has_timestamps(&self) -> bool {
@@ -240,7 +241,7 @@ impl Stream {
         } else {
             log!("the device has failed: {error}");
             self.wait_until_idle();
-            self.drop_idle_batches();
+            self.free_idle_memory();
         }
         for batch in self.in_flight.drain(..).chain(self.open.take()) {
             self.retired = batch.serial;

@@ -41,12 +41,13 @@ impl Worker {
             worker: OnceLock::new(),
             attended_ns: 0.into(),
         });
-        let shared = scheduler.clone();
+        let (shared, shared_gpu) = (scheduler.clone(), gpu.clone());
         let thread = thread::Builder::new()
             .name("oclc worker".into())
-            .spawn(move || shared.work())
+            .spawn(move || shared.work(&shared_gpu))
             .map_err(|_| Error::OutOfHostMemory)?;
         scheduler.worker.get_or_init(|| thread.thread().clone());
+        gpu.allocator.lock().tidier = Some(thread.thread().clone());
         exit::watch(&scheduler);
         Ok(Worker { scheduler, thread: Some(thread) })
     }
@@ -71,7 +72,7 @@ impl Drop for Worker {
 }
 
 impl Scheduler {
-    fn work(&self) {
+    fn work(&self, gpu: &Gpu) {
         let mut state = self.state.lock();
         loop {
             state.advance(self.worker());
@@ -82,8 +83,14 @@ impl Scheduler {
             if fence.is_none() && state.is_closing {
                 break;
             }
+            // Under the lock, so that an exit waits for it.
+            let next_tidying = gpu.allocator.lock().tidy();
             MutexGuard::unlocked(&mut state, || {
-                fence.map_or_else(thread::park, block_on);
+                match (fence, next_tidying) {
+                    (Some(fence), _) => block_on(fence),
+                    (None, Some(time)) => thread::park_timeout(time),
+                    (None, None) => thread::park(),
+                }
                 self.stand_back();
             });
         }

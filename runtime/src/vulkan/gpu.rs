@@ -5,11 +5,10 @@ use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use ash::{khr, vk};
-use gpu_allocator::vulkan::{Allocator, AllocatorCreateDesc};
-use gpu_allocator::{AllocationSizes, AllocatorDebugSettings};
-use oclc_interface::{Feature, VulkanVersion};
+use oclc_interface::VulkanVersion;
 use parking_lot::Mutex;
 
+use super::allocator::Allocator;
 use super::features::{FeatureStructs, STATISTICS};
 use super::instance::LIFECYCLE;
 use super::memory::Bases;
@@ -35,7 +34,7 @@ pub(crate) struct Gpu {
     pub(super) has_statistics: bool,
     pub(super) unified_memory_types: u32,
     pub(super) buffer_address: khr::buffer_device_address::Device,
-    pub(super) allocator: ManuallyDrop<Mutex<Allocator>>,
+    pub allocator: ManuallyDrop<Mutex<Allocator>>,
     pub(super) bases: Mutex<Bases>,
     /// The memory of the latest [`Bundle`](super::Bundle).
     pub bundle: Mutex<Weak<Memory>>,
@@ -50,7 +49,7 @@ impl Gpu {
         let _turn = LIFECYCLE.lock();
         let instance = &physical.instance.raw;
         let raw = create_device(physical)?;
-        let allocator = create_allocator(physical, &raw).inspect_err(|_| {
+        let allocator = Allocator::new(physical, &raw).inspect_err(|_| {
             // SAFETY: The device has no objects yet.
             unsafe { raw.destroy_device(None) };
         })?;
@@ -101,23 +100,6 @@ fn create_device(physical: &PhysicalDevice) -> Result<ash::Device> {
     };
     // SAFETY: The device has each of these features and extensions.
     Ok(unsafe { physical.instance.raw.create_device(physical.handle, &info, None) }?)
-}
-
-fn create_allocator(physical: &PhysicalDevice, device: &ash::Device) -> Result<Allocator> {
-    const MIB: u64 = 1 << 20;
-    let mut debug_settings = AllocatorDebugSettings::default();
-    debug_settings.log_leaks_on_shutdown = false;
-    Ok(Allocator::new(&AllocatorCreateDesc {
-        instance: physical.instance.raw.clone(),
-        device: device.clone(),
-        physical_device: physical.handle,
-        debug_settings,
-        buffer_device_address: physical.info.features.contains(&Feature::BufferAddress),
-        // Blocks start small, because a large one takes long to allocate, and grow with use.
-        allocation_sizes: AllocationSizes::new(16 * MIB, 8 * MIB)
-            .with_max_device_memblock_size(256 * MIB)
-            .with_max_host_memblock_size(64 * MIB),
-    })?)
 }
 
 impl Drop for Gpu {

@@ -1,5 +1,6 @@
 //! Makes a device seem, and be opened as, a lesser one.
 
+use std::num::NonZeroU32;
 use std::str::FromStr;
 
 use ash::vk;
@@ -19,6 +20,7 @@ use crate::{Error, Result};
 /// | `-NAME` | Withholds a [`Feature`], `push-descriptors`, `timestamps`, `unified-memory` or `all` |
 /// | `+NAME` | Gives it back, if the device has it in that version |
 /// | `least-limits`, `own-limits` | The limits that Vulkan guarantees, or the device's own |
+/// | `memory=N` | Reports at most N MiB of memory, which also bounds each buffer |
 ///
 /// ```
 /// let mask: oclc_runtime::Mask = "floor,+int64".parse()?;
@@ -32,6 +34,7 @@ pub struct Mask {
     pub(super) hides_timestamps: bool,
     pub(crate) hides_unified_memory: bool,
     has_least_limits: bool,
+    pub(super) memory_bytes: Option<u64>,
 }
 
 impl Mask {
@@ -44,6 +47,7 @@ impl Mask {
             hides_timestamps: true,
             hides_unified_memory: true,
             has_least_limits: true,
+            memory_bytes: None,
         }
     }
 
@@ -72,9 +76,13 @@ impl Mask {
     /// Gives nothing if the word is unknown.
     fn add_word(&mut self, word: &str) -> Option<()> {
         match word {
-            "floor" => *self = Mask::floor(),
+            "floor" => *self = Mask { memory_bytes: self.memory_bytes, ..Mask::floor() },
             "least-limits" => self.has_least_limits = true,
             "own-limits" => self.has_least_limits = false,
+            _ if word.starts_with("memory=") => {
+                let mebibytes: NonZeroU32 = word.split_once('=')?.1.parse().ok()?;
+                self.memory_bytes = Some(u64::from(mebibytes.get()) << 20);
+            }
             _ => match word.split_at_checked(1)? {
                 ("-", name) => self.hide(name, true)?,
                 ("+", name) => self.hide(name, false)?,
@@ -131,7 +139,7 @@ mod tests {
 
     #[test]
     fn an_unknown_word_is_named() {
-        for word in ["-int65", "int64", "vulkan2.0", "é"] {
+        for word in ["-int65", "int64", "vulkan2.0", "memory=0", "memory=1G", "é"] {
             assert_eq!(word.parse::<Mask>(), Err(Error::InvalidMask(word.into())));
         }
     }

@@ -6,13 +6,12 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use ash::vk;
 use gpu_allocator::MemoryLocation;
-use gpu_allocator::vulkan::{Allocation, AllocationCreateDesc, AllocationScheme};
+use gpu_allocator::vulkan::Allocation;
 use oclc_interface::{Addressing, BUFFER_BASE_LIMIT, Feature, VulkanVersion};
 use parking_lot::Mutex;
 
 use super::Gpu;
 use crate::background::{CALLBACKS, Job};
-use crate::log::log;
 use crate::schedule::{Serial, exit};
 use crate::{Error, Placement, Result};
 
@@ -54,6 +53,7 @@ pub(crate) struct Memory {
     pub handle: vk::Buffer,
     pub size_bytes: u64,
     allocation: Allocation,
+    location: MemoryLocation,
     host_pointer: Option<NonNull<u8>>,
     descriptor_base: u64,
     device_address: u64,
@@ -96,6 +96,7 @@ impl Memory {
             handle: vk::Buffer::null(),
             size_bytes,
             allocation: Allocation::default(),
+            location,
             host_pointer: None,
             descriptor_base: gpu.bases.lock().take()?,
             device_address: 0,
@@ -114,7 +115,7 @@ impl Memory {
             );
         // SAFETY: The size is within the device's limit, and the usage within its features.
         memory.handle = unsafe { gpu.raw.create_buffer(&info, None) }?;
-        memory.bind(location)?;
+        memory.bind()?;
 
         if has_address {
             let info = vk::BufferDeviceAddressInfo::default().buffer(memory.handle);
@@ -130,7 +131,7 @@ impl Memory {
         Ok(memory)
     }
 
-    fn bind(&mut self, location: MemoryLocation) -> Result<()> {
+    fn bind(&mut self) -> Result<()> {
         let gpu = &self.gpu;
         // SAFETY: The buffer belongs to this device.
         let mut requirements = unsafe { gpu.raw.get_buffer_memory_requirements(self.handle) };
@@ -141,21 +142,9 @@ impl Memory {
         if requirements.memory_type_bits & gpu.unified_memory_types != 0 {
             requirements.memory_type_bits &= gpu.unified_memory_types;
         }
-        let allocate = |allocation_scheme| {
-            let (name, linear) = ("", true);
-            let wanted =
-                AllocationCreateDesc { name, requirements, location, linear, allocation_scheme };
-            gpu.allocator.lock().allocate(&wanted).map_err(Error::from)
-        };
-        self.allocation = match allocate(AllocationScheme::GpuAllocatorManaged) {
-            // There may be room for the buffer, though not for a whole new block.
-            Err(error) if error.is_out_of_memory() && gpu.info.vulkan >= VulkanVersion::V1_1 => {
-                allocate(AllocationScheme::DedicatedBuffer(self.handle))
-            }
-            result => result,
-        }?;
+        self.allocation = gpu.allocator.lock().allocate(requirements, self.location)?;
         // Device-local memory may happen to be mapped, but slow or not coherent.
-        if location != MemoryLocation::GpuOnly {
+        if self.location != MemoryLocation::GpuOnly {
             // SAFETY: The allocation includes the margin.
             let skip_margin =
                 |start: NonNull<_>| unsafe { start.cast::<u8>().add(margin as usize) };
@@ -213,10 +202,7 @@ impl Drop for Memory {
         if !exit::has_begun() {
             // SAFETY: Each batch holds the memory that it uses, so none does now.
             unsafe { self.gpu.raw.destroy_buffer(self.handle, None) };
-            if let Err(error) = self.gpu.allocator.lock().free(std::mem::take(&mut self.allocation))
-            {
-                log!("cannot free device memory: {error}");
-            }
+            self.gpu.allocator.lock().free(std::mem::take(&mut self.allocation), self.location);
         }
         self.gpu.bases.lock().free.push(self.descriptor_base);
         self.release_callbacks

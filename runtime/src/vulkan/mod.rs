@@ -3,6 +3,7 @@
 //! Once the process has begun to exit, the driver's own destructors may have run, and drops leave
 //! their objects to the operating system.
 
+mod allocator;
 mod buffer_blocks;
 mod bundle;
 mod features;
@@ -16,6 +17,7 @@ mod pipeline_cache;
 pub(crate) mod processor;
 mod quirks;
 mod shader;
+mod spares;
 mod statistics;
 
 pub(crate) use bundle::{Bundle, Packing, Parcel};

@@ -94,6 +94,7 @@ impl PhysicalDevice {
             heaps.filter(|heap| heap.flags.contains(vk::MemoryHeapFlags::DEVICE_LOCAL));
         // A driver that can only compile has no heaps.
         let memory_bytes = local_heaps.map(|heap| heap.size).max().unwrap_or(0);
+        let memory_bytes = memory_bytes.min(mask.memory_bytes.unwrap_or(u64::MAX));
 
         let structs = query_features(raw, handle, &extensions);
         let pins_subgroup_size = structs.subgroup_size.subgroup_size_control == vk::TRUE

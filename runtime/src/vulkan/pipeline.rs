@@ -33,7 +33,14 @@ pub(crate) struct Pipeline {
 impl Pipeline {
     /// The shader's words must be valid SPIR-V, as the caller of a launch promises.
     pub fn new(shader: Arc<Shader>, specialization: &Specialization) -> Result<Pipeline> {
-        Pipeline::with_flags(shader, specialization, vk::PipelineCreateFlags::empty())
+        let create = || Pipeline::with_flags(shader.clone(), specialization, Default::default());
+        match create() {
+            Err(error) if error.is_out_of_memory() => {
+                shader.gpu.allocator.lock().free_spares();
+                create()
+            }
+            result => result,
+        }
     }
 
     pub(super) fn with_flags(

@@ -32,6 +32,16 @@ fn the_device_has_nothing_optional() {
     });
 }
 
+#[test]
+fn a_mask_lowers_the_memory() {
+    let options = DeviceOptions { mask: Some("memory=48".parse().unwrap()), ..Default::default() };
+    let device = Device::with_options(&options).unwrap();
+    let (size_bytes, limit) = (49 << 20, 48 << 20);
+    assert_eq!(device.info().memory_bytes, limit);
+    let error = device.raw_buffer(size_bytes, Placement::Device).unwrap_err();
+    assert_eq!(error, Error::BufferTooLarge { size_bytes, limit });
+}
+
 /// Nine bindings: five arguments, the argument block, a table, a variable and `printf`.
 const MANY_BUFFERS: &str = r#"
     typedef struct { int terms[64]; } Large;

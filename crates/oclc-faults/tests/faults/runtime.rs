@@ -1,7 +1,7 @@
 //! Through the Rust API, under the validation layer, which reports what a device leaves behind.
 
 use std::sync::mpsc::channel;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use oclc_runtime::{
     Adapter, Command, Device, DeviceOptions, Error, Kernel, Mask, Placement, Program, QueueOptions,
@@ -149,6 +149,51 @@ fn memory_that_only_commands_hold_is_waited_for() {
     }
     queue.finish().unwrap();
     assert_eq!(device.take_validation_messages(), [""; 0]);
+}
+
+#[test]
+fn temporary_buffers_reuse_memory_which_is_then_given_back() {
+    let layer = layer();
+    for mask in [Mask::default(), staged()] {
+        let (_, device) = open(mask);
+        let (queue, increment) = (device.queue(), kernel(&device, INCREMENT).unwrap());
+        let use_temporary = |size_bytes: u64| {
+            let buffer = device.raw_buffer(size_bytes, Placement::Device).unwrap();
+            queue.launch(&increment, 1, &args![&buffer]).unwrap();
+            let mut first = [0];
+            queue.read_bytes(&buffer, 0, &mut first).unwrap();
+            assert_eq!(first, [1]);
+            layer.state().allocated_bytes()
+        };
+        use_temporary(4);
+
+        // This only counts.
+        layer.state().inject(Fault { calls: 0..0, ..fail("vkAllocateMemory", NO_DEVICE_MEMORY) });
+        // These are too large to share a block.
+        let [.., peak_bytes] =
+            [70, 70, 66, 70, 68, 70, 65, 70].map(|size| use_temporary(size * MIB));
+        // Staging may take some too.
+        let calls = layer.state().calls;
+        assert!((1..=4).contains(&calls), "8 buffers took {calls} allocations");
+
+        let deadline = Instant::now() + Duration::from_secs(60);
+        while layer.state().allocated_bytes() > peak_bytes - 70 * MIB {
+            assert!(Instant::now() < deadline, "an idle device keeps the memory");
+            std::thread::sleep(Duration::from_millis(10));
+        }
+        assert_eq!(device.take_validation_messages(), [""; 0]);
+    }
+}
+
+#[test]
+fn kept_memory_gives_way_to_a_buffer_of_another_size() {
+    let layer = layer();
+    let (_, device) = open(Mask::default());
+    let allocated_bytes = layer.state().allocated_bytes();
+    layer.state().budget_bytes = Some(allocated_bytes + 50 * MIB);
+    for size in [20, 40, 20] {
+        device.raw_buffer(size * MIB, Placement::Device).unwrap();
+    }
 }
 
 #[test]
