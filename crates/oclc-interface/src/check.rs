@@ -193,7 +193,7 @@ impl CheckTables {
     }
 }
 
-/// [`SystemBuffer::Shadow`](crate::SystemBuffer::Shadow) has a word for each *granule* of the local
+/// [`SystemBuffer::Shadow`](crate::SystemBuffer::Shadow) has two words for each *granule* of the local
 /// memory of each work-group of a dispatch, which must be consecutive groups of the range. The
 /// kernel clears it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -204,10 +204,14 @@ pub struct ShadowLayout {
 }
 
 impl ShadowLayout {
+    pub const GRANULE_WORDS: u64 = 2;
+
     /// What one work-group takes, given the sizes of the `local` arguments.
     pub fn group_bytes(self, local_bytes: impl Iterator<Item = u64>) -> u64 {
         let granules = local_bytes.map(|size| size.div_ceil(self.granule_bytes.into()));
-        granules.fold(self.fixed_granules, u64::saturating_add).saturating_mul(4)
+        granules
+            .fold(self.fixed_granules, u64::saturating_add)
+            .saturating_mul(4 * Self::GRANULE_WORDS)
     }
 }
 

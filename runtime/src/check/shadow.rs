@@ -3,14 +3,14 @@
 //! A program has one. Each work-group of a dispatch takes a part, so a large range runs as many
 //! dispatches.
 
-use oclc_interface::{LaunchFacts, SystemBuffer};
+use oclc_interface::{LaunchFacts, ShadowLayout, SystemBuffer};
 
 use crate::grid::Grid;
 use crate::launch::{BufferUse, Launch};
 use crate::variant::{ShaderKey, Store};
 use crate::{Arg, Error, Kernel, Placement, RawBuffer, Result};
 
-const SHADOW_BYTES: u64 = 16 << 20;
+const SHADOW_BYTES: u64 = 32 << 20;
 
 /// Limits the dispatches of a range to the work-groups that the shadow has room for.
 pub(crate) fn fit_to_shadow(
@@ -28,7 +28,8 @@ pub(crate) fn fit_to_shadow(
     };
     let group_bytes = shadow.group_bytes(arguments.iter().filter_map(Arg::as_local_bytes));
     if group_bytes > SHADOW_BYTES {
-        let needed = (group_bytes / 4).saturating_mul(shadow.granule_bytes.into());
+        let needed = (group_bytes / 4 / ShadowLayout::GRANULE_WORDS)
+            .saturating_mul(shadow.granule_bytes.into());
         let limit = kernel.device().info().limits.local_memory_bytes;
         return Err(Error::LocalMemory { kernel: kernel.name().into(), needed, limit });
     }

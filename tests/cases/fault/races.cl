@@ -61,3 +61,9 @@ kernel void many_readers(global int *out, local int *scratch) {
         barrier(CLK_LOCAL_MEM_FENCE);
     }
 }
+
+kernel void all_write_the_same(global int *out, local int *scratch, int n) {
+    scratch[0] = n;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    out[get_global_id(0)] = scratch[0];
+}

@@ -28,7 +28,7 @@ impl Instrumenter<'_, '_> {
         let place = [bounds.object, bounds.offset_bytes];
         self.fault_if(is_faulty, SiteKind::Access(access), Some(place));
         if matches!(self.b.ty(args[0]).space(), Space::Local | Space::Generic) {
-            self.watch(op, access, bounds, is_valid);
+            self.watch(&Inst { op, args: args.clone() }, access, bounds, is_valid);
         }
 
         let lane_types = vec![lane_type(ty); ty.lanes() as usize];

@@ -13,7 +13,7 @@
 //!    A pointer from memory or from an integer gets them from a [`lookup`] of its address.
 //!    The coordinates of [`pixels`] are checked too.
 //! 4. A fault goes into a [`record`] in registers, under the number of its place in [`sites`].
-//! 5. At the second level, [`races`] follows the accesses to local memory.
+//! 5. At the second level, [`watch`] marks each access to local memory, to find [`races`].
 //! 6. If step 2 failed, [`lockstep`] takes all work-items through all barriers, which count them.
 //!
 //! Later, [`ranges`] and [`trial`] settle the checks that the simplifier cannot.
@@ -46,6 +46,7 @@ mod sites;
 mod survey;
 mod trial;
 mod uniform;
+mod watch;
 
 /// Settling checks lets loops unroll and calls inline, which reveals more to settle.
 const MAX_ROUNDS: usize = 3;

@@ -12,16 +12,13 @@
 //!
 //! An access raises the mark with an atomic maximum, so the strongest access of the latest epoch
 //! stays. It races with the old mark if that is of the same epoch and of another work-item, unless
-//! both are reads or both are atomic.
+//! both are reads, both are atomic or both write the same value. For that, the word after the mark
+//! holds the *digest* of the last write: its epoch and a hash of its value.
 
-use oclc_interface::{
-    AccessKind, CheckedAccess, ShadowLayout, SiteKind, SystemBuffer, UNKNOWN_WORK_ITEM,
-};
+use oclc_interface::{CheckedAccess, ShadowLayout, SystemBuffer};
 use oclc_ir::*;
 use spirv::BuiltIn;
 
-use super::bounds::{Bounds, rights};
-use super::instrument::Instrumenter;
 use super::objects::Objects;
 use super::survey::Survey;
 use super::{Variable, atomic, barrier, group_size, query, word_at};
@@ -29,28 +26,28 @@ use crate::inputs::{Input, Inputs};
 use crate::pointers::Root;
 
 const SHARED: u64 = 1 << 12;
-const ACTOR_MASK: u64 = SHARED - 1;
-const READ: u64 = 0;
-const ATOMIC: u64 = 1 << 13;
-const WRITE: u64 = 2 << 13;
+pub const ACTOR_MASK: u64 = SHARED - 1;
+pub const READ: u64 = 0;
+pub const ATOMIC: u64 = 1 << 13;
+pub const WRITE: u64 = 2 << 13;
 const CLASS_MASK: u64 = 3 << 13;
-const EPOCH_SHIFT: u64 = 15;
+pub const EPOCH_SHIFT: u64 = 15;
 /// Epochs stop here, and no race is reported in the last.
-const LAST_EPOCH: u64 = u32::MAX as u64 >> EPOCH_SHIFT;
+pub const LAST_EPOCH: u64 = u32::MAX as u64 >> EPOCH_SHIFT;
 
 pub struct Races {
     pub layout: ShadowLayout,
     /// The objects that are watched, in the order of their marks.
     watched: Vec<Root>,
-    actors: Actors,
-    /// Takes an object, an offset, a number of granules and a mark. Gives a mark that races or zero,
-    /// and whether any of the granules had one.
-    leave_mark: FuncId,
+    pub actors: Actors,
+    /// Takes an object, an offset, a number of granules, a mark and a digest or zero. Gives a mark
+    /// that races or zero, and whether any of the granules had one.
+    pub leave_mark: FuncId,
 }
 
 /// Between whom races are looked for.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Actors {
+pub enum Actors {
     WorkItems,
     /// A sub-group barrier orders accesses without starting an epoch.
     SubGroups,
@@ -89,7 +86,8 @@ impl Races {
             let size_bytes = b.resize(size_bytes, Type::I32, false);
             let padded = b.binary_constant(Op::Add, size_bytes, granule_bytes - 1);
             let granules = b.binary_constant(Op::UDiv, padded, granule_bytes);
-            ends.push(b.binary(Op::Add, ends[ends.len() - 1], granules));
+            let words = b.binary_constant(Op::Mul, granules, ShadowLayout::GRANULE_WORDS);
+            ends.push(b.binary(Op::Add, ends[ends.len() - 1], words));
         }
         // These ids count from the start of the dispatch.
         let ids =
@@ -103,7 +101,7 @@ impl Races {
     pub fn clear_shadow(&self, b: &mut Builder, objects: &Objects, inputs: &mut Inputs) {
         let (starts, own, step) = (self.starts(b, objects, inputs), local_id(b), group_size(b));
         let (first, zero) = (b.binary(Op::Add, starts[0], own), b.constant(Type::I32, 0));
-        for_each_mark(b, [first, starts[starts.len() - 1], step], zero, |b, pointer| {
+        for_each_word(b, [first, starts[starts.len() - 1], step], zero, |b, pointer| {
             atomic(b, AtomicOp::Store, pointer, zero);
         });
         barrier(b, LOCAL_FENCE | GLOBAL_FENCE);
@@ -113,7 +111,7 @@ impl Races {
         let mut builder = Builder::new(Function::new("leave_mark"));
         let b = &mut builder;
         b.results = vec![Type::I32, Type::BOOL];
-        let [object, offset_bytes, count, mark] = [(); 4].map(|()| b.new_param(Type::I32));
+        let [object, offset_bytes, count, mark, digest] = [(); 5].map(|()| b.new_param(Type::I32));
         let starts = self.starts(b, objects, inputs);
         let start = self.watched.iter().zip(&starts).fold(starts[0], |other, (&root, &start)| {
             let is_this = b.binary_constant(Op::Eq, object, objects.number(root));
@@ -123,17 +121,20 @@ impl Races {
 
         let [rival, all_marks] = [(); 2].map(|()| Variable::new(b, Type::I32));
         [rival, all_marks].iter().for_each(|variable| variable.set_constant(b, 0));
-        let (first, one) = (b.binary(Op::Add, start, granule), b.constant(Type::I32, 1));
+        let step = b.constant(Type::I32, ShadowLayout::GRANULE_WORDS);
+        let [skipped, end] = [granule, count].map(|granules| b.binary(Op::Mul, granules, step));
+        let first = b.binary(Op::Add, start, skipped);
         let (zero, shared) = (b.constant(Type::I32, 0), b.binary_constant(Op::Or, mark, SHARED));
-        let raise = |b: &mut Builder, pointer: Value, new: Value| {
+        let raise = |b: &mut Builder, pointer: Value, new: Value, differs: Value| {
             let old = atomic(b, AtomicOp::UMax, pointer, new);
-            let (races, is_first_to_share) = compare(b, old, mark);
+            let (races, is_first_to_share) = compare(b, old, mark, differs);
             b.when(races, |b| rival.set(b, old));
             (old, is_first_to_share)
         };
-        for_each_mark(b, [zero, count, one], first, |b, pointer| {
-            let (old, is_first_to_share) = raise(b, pointer, mark);
-            b.when(is_first_to_share, |b| _ = raise(b, pointer, shared));
+        for_each_word(b, [zero, end, step], first, |b, pointer| {
+            let differs = leave_digest(b, pointer, digest);
+            let (old, is_first_to_share) = raise(b, pointer, mark, differs);
+            b.when(is_first_to_share, |b| _ = raise(b, pointer, shared, differs));
             let earlier = all_marks.get(b);
             let all = b.binary(Op::Or, earlier, old);
             all_marks.set(b, all);
@@ -164,8 +165,21 @@ impl Actors {
     }
 }
 
+/// Whether the access is a write, and the last one was of this epoch and of another value.
+fn leave_digest(b: &mut Builder, mark: Value, digest: Value) -> Value {
+    let is_write = b.binary_constant(Op::Ne, digest, 0);
+    let old = b.branch(is_write, |b, is_write| {
+        let pointer = b.offset(mark, 4);
+        [if is_write { atomic(b, AtomicOp::Exchange, pointer, digest) } else { digest }][..].into()
+    });
+    let difference = b.binary(Op::Xor, old[0], digest);
+    let is_other_value = b.binary_constant(Op::Ne, difference, 0);
+    let is_same_epoch = b.binary_constant(Op::ULt, difference, 1 << EPOCH_SHIFT);
+    b.binary(Op::And, is_other_value, is_same_epoch)
+}
+
 /// Whether two marks race, and whether they show for the first time that a granule is shared.
-fn compare(b: &mut Builder, old: Value, new: Value) -> (Value, Value) {
+fn compare(b: &mut Builder, old: Value, new: Value, values_differ: Value) -> (Value, Value) {
     let difference = b.binary(Op::Xor, old, new);
     let mut agree_in = |mask: u64| {
         let bits = b.binary_constant(Op::And, difference, mask);
@@ -175,16 +189,15 @@ fn compare(b: &mut Builder, old: Value, new: Value) -> (Value, Value) {
         [u64::MAX << EPOCH_SHIFT, CLASS_MASK, SHARED, SHARED | ACTOR_MASK].map(&mut agree_in);
     let is_foreign = b.not(is_own);
     let is_concurrent = b.binary(Op::And, same_epoch, is_foreign);
-    let class = b.binary_constant(Op::And, new, CLASS_MASK);
-    let can_share = b.binary_constant(Op::Ne, class, WRITE);
+    let can_share = b.not(values_differ);
     let is_compatible = b.binary(Op::And, same_class, can_share);
     let conflicts = b.not(is_compatible);
     let shares = b.binary(Op::And, is_concurrent, is_compatible);
     (b.binary(Op::And, is_concurrent, conflicts), b.binary(Op::And, shares, is_unshared))
 }
 
-/// Runs `body` with a pointer to the mark `origin + i`, for each `i` from `first` to before `end`.
-fn for_each_mark(
+/// Runs `body` with a pointer to the word `origin + i`, for each `i` from `first` to before `end`.
+fn for_each_word(
     b: &mut Builder,
     [first, end, step]: [Value; 3],
     origin: Value,
@@ -203,7 +216,7 @@ fn for_each_mark(
     b.construct(label, Kind::Loop { params, initial, unroll: Unroll::Auto }, arms, &[]);
 }
 
-fn local_id(b: &mut Builder) -> Value {
+pub fn local_id(b: &mut Builder) -> Value {
     let [ids, sizes] =
         [Query::LocalId, Query::LocalSize].map(|it| [0, 1, 2].map(|d| query(b, it, d)));
     linear(b, ids, sizes)
@@ -214,58 +227,4 @@ fn linear(b: &mut Builder, ids: [Value; 3], counts: [Value; 3]) -> Value {
         let first = b.binary(Op::Mul, outer, counts[d]);
         b.binary(Op::Add, first, ids[d])
     })
-}
-
-impl Instrumenter<'_, '_> {
-    /// Marks a valid access, if it goes to local memory, and records what that reveals.
-    pub fn watch(&mut self, op: Op, access: CheckedAccess, bounds: Bounds, is_valid: Value) {
-        let Some(&Races { layout, actors, leave_mark, .. }) = self.checker.races.as_ref() else {
-            return;
-        };
-        let b = &mut *self.b;
-        let actor =
-            if actors == Actors::SubGroups { query(b, Query::SubGroupId, 0) } else { local_id(b) };
-        let class = match access.kind {
-            AccessKind::Read => READ,
-            AccessKind::AtomicRead | AccessKind::AtomicWrite => ATOMIC,
-            AccessKind::Write => WRITE,
-        };
-        let barriers = self.record.barriers.get(b);
-        let counted = b.binary_constant(Op::UMin, barriers, LAST_EPOCH - 1);
-        let epoch = b.binary_constant(Op::Add, counted, 1);
-        let upper = b.binary_constant(Op::Shl, epoch, EPOCH_SHIFT);
-        let lower = b.binary_constant(Op::Or, actor, class);
-        let mark = b.binary(Op::Or, upper, lower);
-
-        let is_watched = bounds.has(b, rights::WATCHED);
-        let is_watched = b.binary(Op::And, is_watched, is_valid);
-        let offset_bytes = b.resize(bounds.offset_bytes, Type::I32, false);
-        let count = b.constant(Type::I32, (access.size_bytes / layout.granule_bytes).into());
-        let found = b.branch(is_watched, |b, is_watched| match is_watched {
-            true => {
-                let args = [bounds.object, offset_bytes, count, mark];
-                b.call(leave_mark, &args, &[Type::I32, Type::BOOL])
-            }
-            false => [b.constant(Type::I32, 0), b.boolean(true)][..].into(),
-        });
-        let (rival, was_touched) = (found[0], found[1]);
-
-        if actors != Actors::Nobody {
-            let has_rival = b.binary_constant(Op::Ne, rival, 0);
-            let is_counted = b.binary_constant(Op::Ne, epoch, LAST_EPOCH);
-            let races = b.binary(Op::And, has_rival, is_counted);
-            let other = match actors {
-                Actors::WorkItems => b.binary_constant(Op::And, rival, ACTOR_MASK),
-                _ => b.constant(Type::I32, UNKNOWN_WORK_ITEM.into()),
-            };
-            let place = [bounds.object, b.extract_bytes(&[offset_bytes, other], 0, Type::I64)];
-            self.fault_if(races, SiteKind::Race(access), Some(place));
-        }
-        use AtomicOp::{Exchange, Store};
-        if !matches!(op, Op::Store(_) | Op::Atomic(Atomic { op: Store | Exchange, .. })) {
-            let is_fresh = self.b.not(was_touched);
-            let place = [bounds.object, bounds.offset_bytes];
-            self.fault_if(is_fresh, SiteKind::Uninitialized(access), Some(place));
-        }
-    }
 }
