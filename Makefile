@@ -156,7 +156,7 @@ bench-check:
 	$(INSTALL) oclgrind
 	mkdir -p target/oclgrind
 	echo /usr/lib/oclgrind/liboclgrind-rt-icd.so > target/oclgrind/oclgrind.icd
-	$(MAKE) bench-kernels VENDORS=target/oclgrind ARGS='--scale 0.0001 --timeout 300 \
+	$(MAKE) bench-kernels VENDORS=target/oclgrind ARGS='--scale 0.0005 --timeout 300 \
 	    --warm-up-ms 0 --warm-up-iterations 0 --batches 1 $(or $(ARGS),tuned)'
 
 # Gathers in target/portable the programs that a machine with a GPU but no Rust needs.
