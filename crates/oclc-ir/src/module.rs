@@ -47,10 +47,19 @@ pub struct Relocation {
 impl Module {
     /// The statements that `root` would have with the program's own functions inlined.
     pub fn inlined_size(&self, root: FuncId) -> u32 {
+        self.size_with(root, |func| func.inline != Inline::Builtin)
+    }
+
+    /// The same with the builtin library's functions too.
+    pub fn fully_inlined_size(&self, root: FuncId) -> u32 {
+        self.size_with(root, |_| true)
+    }
+
+    fn size_with(&self, root: FuncId, counts: impl Fn(&Function) -> bool) -> u32 {
         let mut sizes = SecondaryMap::<FuncId, u32>::new();
         for id in self.callees_first(root) {
             let func = &self.functions[id];
-            if func.inline != Inline::Builtin {
+            if counts(func) {
                 let mut size = func.body.size() as u32;
                 func.body.for_each_call(|call| size = size.saturating_add(sizes[call.callee]));
                 sizes[id] = size;

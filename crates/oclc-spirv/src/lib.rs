@@ -30,6 +30,7 @@ mod pointers;
 mod refine;
 mod resume;
 mod schedule;
+mod shrink;
 mod source_text;
 mod system;
 mod workarounds;

@@ -16,6 +16,7 @@ use crate::memory::Memory;
 use crate::refine::{DEFAULT_UNROLL, lighten_loops, widen_accesses};
 use crate::resume::{self, Context};
 use crate::schedule::Sizes;
+use crate::shrink::shrink;
 use crate::system::{VariableOffsets, lower_system_buffers, with_system_buffers};
 use crate::{
     Request, Unsupported, check, cpu, division, entry, exits, facts, pointers, schedule,
@@ -96,7 +97,7 @@ fn optimize(
     if checks.is_some() && request.optimize {
         check::remove_needless(&mut module, entry, level);
     }
-    cpu::shrink(&mut module, entry, request);
+    shrink(&mut module, entry, request);
     let reached = entry::extract(&module, entry);
     // Gotos have become constructs, and lowering their exits takes time that grows with the depth.
     reached.functions.values().try_for_each(check_nesting)?;

@@ -1,24 +1,20 @@
 //! What is done differently for a driver that runs kernels on the CPU.
 //!
-//! Such a driver runs each sub-group in the lanes of a vector register. It inlines every call, and
-//! gives the result to LLVM, whose time grows faster than the code. So [`shrink`] keeps large
-//! kernels small. It makes each access a gather or a scatter, which costs as much as twenty other
-//! instructions. So [`speed_up`] mostly makes them fewer.
+//! Such a driver runs each sub-group in the lanes of a vector register. It makes each access a
+//! gather or a scatter, which costs as much as twenty other instructions, so most of the work here
+//! is to make them fewer.
 
-use cranelift_entity::SecondaryMap;
 use oclc_interface::{Addressing, Feature, Processor};
 use oclc_ir::{FuncId, Function, Kernel, Kind, Module, Stmt, Unroll};
-use oclc_opt::{Runner, hoist_invariants, promote_slots};
+use oclc_opt::{Runner, hoist_invariants};
 
 use crate::Request;
 use crate::inputs::Inputs;
 use crate::memory::Memory;
 
-mod by_value;
 mod control;
 mod conversions;
 mod cost;
-mod flatten;
 mod ids;
 mod pairs;
 mod rows;
@@ -28,28 +24,6 @@ pub use cost::{access_instructions, start_instructions};
 
 /// The invocations of a sub-group on [`Processor::EightLaneCpu`].
 const LANES: u32 = 8;
-/// From this many statements on, compiling a kernel is likely to take longer than running it.
-const LARGE_SIZE: usize = 2_000;
-
-/// Requires: optimised code that still has its pointers.
-pub fn shrink(module: &mut Module, entry: FuncId, request: &Request) {
-    let order = module.callees_first(entry);
-    let is_large = || inlined_size(module, &order) >= LARGE_SIZE;
-    if request.target.processor == Processor::Gpu || !request.optimize || !is_large() {
-        return;
-    }
-    by_value::pass_by_value(module, &order);
-    for &id in &order {
-        let mut runner = Runner::take(module, id);
-        runner.run("promote_slots", promote_slots);
-        runner.run("flatten_branches", flatten::flatten_branches);
-        runner.clean_up();
-        if runner.run("hoist_from_arms", flatten::hoist_from_arms) {
-            runner.clean_up();
-        }
-        runner.run("keep_loops", keep_loops);
-    }
-}
 
 /// Requires: pointers lowered, and accesses joined. `local_size` is that of the entry point.
 pub fn speed_up(
@@ -87,20 +61,8 @@ pub fn speed_up(
     runner.run("steer_control", |func| control::steer_control(func, inputs));
 }
 
-/// The statements of the last function once the driver has inlined all calls.
-fn inlined_size(module: &Module, callees_first: &[FuncId]) -> usize {
-    let (mut sizes, mut size) = (SecondaryMap::<FuncId, usize>::new(), 0);
-    for &id in callees_first {
-        let body = &module.functions[id].body;
-        size = body.size();
-        body.for_each_call(|call| size = size.saturating_add(sizes[call.callee]));
-        sizes[id] = size;
-    }
-    size
-}
-
 /// Stops further unrolling. Mesa 22.3 takes time in the square of the accesses to a private array.
-fn keep_loops(func: &mut Function) {
+pub fn keep_loops(func: &mut Function) {
     func.body.for_each_region_mut(&mut |region| {
         for stmt in &mut region.stmts {
             if let Stmt::Construct(construct) = stmt

@@ -1,6 +1,6 @@
 //! Moves arithmetic out of branches, where the simplifier then finds that much of it is the same.
 //!
-//! Requires: no gotos. A CPU driver runs both arms of a short branch anyway.
+//! Requires: no gotos. Drivers run both arms of a short branch anyway.
 
 use std::mem;
 
