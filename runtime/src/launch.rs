@@ -47,7 +47,7 @@ pub(crate) struct BufferUse {
 
 impl Launch {
     /// The arguments have been checked against the kernel's parameters.
-    pub fn new(pipeline: Arc<Pipeline>, grid: Grid, arguments: &[Arg]) -> Result<BoxedLaunch> {
+    pub fn boxed(pipeline: Arc<Pipeline>, grid: Grid, arguments: &[Arg]) -> Result<BoxedLaunch> {
         let mut launch = BoxedLaunch::from(Launch {
             pipeline,
             grid,

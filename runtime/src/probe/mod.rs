@@ -100,7 +100,7 @@ fn run_in_groups<T: Element>(
     let buffer = device.buffer_from(records)?;
     let grid =
         Grid::new(NdRange::from(records.len()).local([group_items as usize]), None, device.info())?;
-    let launch = Launch::new(Arc::new(pipeline), grid, &args![&buffer])?;
+    let launch = Launch::boxed(Arc::new(pipeline), grid, &args![&buffer])?;
     let queue = device.queue();
     let launched = queue.enqueue(Command(Operation::Launch(launch)), &[])?;
     let results = queue.read(&buffer)?;

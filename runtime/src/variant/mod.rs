@@ -74,7 +74,7 @@ impl Variants {
                 self.tiers.choose(&mut self.store, kernel, &key, &grid, arguments)?
             }
         };
-        let mut launch = Launch::new(pipeline, grid, arguments)?;
+        let mut launch = Launch::boxed(pipeline, grid, arguments)?;
         crate::check::lend_shadow(&mut launch, kernel)?;
         launch.rehearse(kernel.device())?;
         launch.timer = timer;
