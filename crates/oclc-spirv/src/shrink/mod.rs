@@ -12,6 +12,7 @@ use crate::{Request, cpu};
 
 mod by_value;
 mod flatten;
+mod magnitudes;
 
 /// From so many inlined statements on, a GPU's driver takes seconds.
 const LARGE_FOR_GPU: u32 = 40_000;
@@ -29,6 +30,7 @@ pub fn shrink(module: &mut Module, entry: FuncId, request: &Request) {
     for id in order {
         let mut runner = Runner::take(module, id);
         runner.run("promote_slots", promote_slots);
+        runner.run("fold_size_tests", magnitudes::fold_size_tests);
         runner.run("flatten_branches", flatten::flatten_branches);
         runner.clean_up();
         if runner.run("hoist_from_arms", flatten::hoist_from_arms) {
