@@ -1,31 +1,45 @@
-//! Compiles the math library to optimised IR, so that programs need not.
+//! Compiles the library's math and image functions to optimised IR, so that programs need not.
 
 use std::path::PathBuf;
 use std::{env, fs, io};
 
-use oclc_interface::Feature;
-use oclc_opt::Level;
+use oclc_interface::{Feature, Target};
+use oclc_ir::{FuncId, Module};
+use oclc_opt::{Level, Runner, promote_slots, remove_gotos};
 use oclc_sema::{Options, Precompiled};
 use strum::IntoEnumIterator;
 
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=build.rs");
-    // The default target, and a good GPU.
-    let variants =
-        [Options::default(), Options { features: Feature::iter().collect(), ..Options::default() }];
     let mut entries = String::new();
-    oclc_sema::precompile(
-        &variants,
-        |module, root| oclc_opt::optimize(module, root, Level::Full),
-        |Precompiled { name, element, width, answers, ir }| {
-            let ir: String = ir.lines().flat_map(|line| [line.trim_start(), "\n"]).collect();
-            entries += &format!(
-                "Precompiled {{ name: {name:?}, element: {element:?}, width: {width}, \
-                 answers: &{answers:?}, ir: {ir:?} }},\n"
-            );
-        },
-    );
+    oclc_sema::precompile(&variants(), optimize, |function| {
+        let ir: String = function.ir.lines().flat_map(|line| [line.trim_start(), "\n"]).collect();
+        let entry = format!("{:?},\n", Precompiled { ir: &ir, ..function });
+        entries += &entry.replacen("answers: ", "answers: &", 1);
+    });
     let table = format!("{{ use oclc_interface::{{Feature::*, ScalarType::*}}; &[{entries}] }}");
     let out_dir = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
     fs::write(out_dir.join("precompiled.rs"), table)
+}
+
+/// The default target and a good GPU, each with and without `-cl-fast-relaxed-math`.
+fn variants() -> Vec<Options> {
+    let with_options = |features| {
+        let exact = Options { features, ..Options::default() };
+        [exact.clone(), Options { relaxed_math: true, finite_math_only: true, ..exact }]
+    };
+    [Target::default().features, Feature::iter().collect()].map(with_options).concat()
+}
+
+fn optimize(module: &mut Module, root: FuncId) {
+    if module.functions[root].specialized_params.is_empty() {
+        return oclc_opt::optimize(module, root, Level::Full);
+    }
+    // An image function is inlined only once its format is known.
+    for id in module.callees_first(root) {
+        let mut runner = Runner::take(module, id);
+        runner.run("remove_gotos", remove_gotos);
+        runner.run("promote_slots", promote_slots);
+        runner.clean_up();
+    }
 }

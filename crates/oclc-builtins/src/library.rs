@@ -11,7 +11,7 @@ use crate::types::{Variables, list_has};
 use crate::{Base, Fold, Rounding};
 
 /// The build options that library code can ask about.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct MathOptions {
     pub fast_relaxed_math: bool,
     pub finite_math_only: bool,
@@ -125,6 +125,19 @@ impl Instance {
             }
             _ => item.name.to_owned(),
         }
+    }
+
+    /// A name that no other instance has.
+    pub fn unique_name(self) -> String {
+        let Bindings { width, space, second_space, conversion, fold, .. } = self.bindings;
+        let mut parts = vec![self.declared_name()];
+        parts.extend((width > 1).then(|| width.to_string()));
+        if [space, second_space] != [Space::Private; 2] {
+            parts.push(format!("{space}_{second_space}"));
+        }
+        parts.extend(conversion.map(|it| format!("to_{}_{:?}", it.result, it.rounding)));
+        parts.extend(fold.map(|fold| format!("{fold:?}")));
+        parts.join("_")
     }
 
     /// Whether a function is rarely reached, and too large to copy to each call.

@@ -2,7 +2,7 @@
 
 use oclc_interface::{Feature, Target};
 use oclc_preprocess::Capability;
-use oclc_sema::Precompiled;
+use oclc_sema::{MathOptions, Precompiled};
 
 use crate::extensions::{Table, extensions, language_features, present, usable_extensions};
 use crate::{Flag, LanguageVersion, Options};

@@ -72,3 +72,16 @@ fn only_a_part_of_a_long_line_is_shown() {
     assert!(shown.len() < 300 && lines[1].ends_with("main.cl:1:9040"), "{shown}");
     assert_eq!(lines[2].find("missing"), lines[3].find('^'), "{shown}");
 }
+
+/// The IR that the front end makes of a call of `sin`.
+fn ir_of_sine(options: &str) -> String {
+    let source = Source::new("main.cl", "kernel void run(global float *p) { *p = sin(*p); }");
+    compile(source, &options.parse().unwrap(), &Target::default()).unwrap().ir().to_string()
+}
+
+#[test]
+fn math_is_precompiled_only_for_the_options_that_it_was_built_with() {
+    let functions = |options| ir_of_sine(options).matches("func @").count();
+    assert!(functions("") < functions("-cl-denorms-are-zero"));
+    assert!(ir_of_sine("-cl-fast-relaxed-math").len() < ir_of_sine("").len() / 2);
+}

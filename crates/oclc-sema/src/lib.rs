@@ -23,6 +23,7 @@ use oclc_source::Context;
 pub use check::{has_attribute, has_builtin};
 pub use link::Linker;
 pub use lower::drop_module;
+pub use oclc_builtins::MathOptions;
 pub use options::{LanguageVersion, Options};
 pub use precompiled::{Precompiled, precompile};
 

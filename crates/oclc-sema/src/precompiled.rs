@@ -1,11 +1,12 @@
-//! The math library, compiled to optimised IR when oclc itself is built.
+//! The math and image functions of the library, compiled to optimised IR when oclc itself is built.
 //!
 //! Parsing, checking and optimising `sin` and its helpers takes longer than a whole small kernel.
-//! A call uses the finished IR if that was made with the same answers to all that its source asks
-//! about the device, and no option changes the math. Any other call compiles the source.
+//! A call uses the finished IR if that was made with the same math options, and with the same
+//! answers to all that its source asks about the device. Any other call compiles the source.
 
 use std::collections::BTreeSet;
 
+use indexmap::IndexSet;
 use oclc_builtins::{Bindings, Implementation, MathOptions, Overload};
 use oclc_grammar::ast::TranslationUnit;
 use oclc_interface::{Feature, ScalarType};
@@ -25,6 +26,7 @@ pub struct Precompiled<'a> {
     pub name: &'a str,
     pub element: ScalarType,
     pub width: u8,
+    pub math: MathOptions,
     /// The features that its source asks about, and whether the device had each.
     pub answers: &'a [(Feature, bool)],
     /// A module whose last function it is. Its pointer parameters are private.
@@ -33,28 +35,31 @@ pub struct Precompiled<'a> {
 
 /// The finished function that can stand for an instance of the library, if there is one.
 pub fn find(options: &Options, name: &str, bindings: Bindings) -> Option<Precompiled<'static>> {
-    if options.math() != MathOptions::default() || bindings.conversion.is_some() {
+    if bindings.conversion.is_some() {
         return None;
     }
+    let math = options.math();
     let holds = |&(feature, had): &(Feature, bool)| options.features.contains(&feature) == had;
     options.precompiled.iter().copied().find(|it| {
-        (it.element, it.width, it.name) == (bindings.element, bindings.width, name)
+        (it.element, it.width, it.math) == (bindings.element, bindings.width, math)
+            && it.name == name
             && it.answers.iter().all(holds)
     })
 }
 
-/// Compiles each floating-point function for each set of options that makes a difference to it.
+/// Compiles each function for each set of options that makes a difference to it.
 pub fn precompile(
     variants: &[Options],
     optimize: impl Fn(&mut Module, FuncId),
     mut take: impl FnMut(Precompiled),
 ) {
-    for (name, is_double, width) in functions() {
-        let element = if is_double { ScalarType::Double } else { ScalarType::Float };
-        let mut done: Vec<Vec<(Feature, bool)>> = Vec::new();
+    for (name, element, width) in functions() {
+        let mut done: Vec<(MathOptions, Vec<(Feature, bool)>)> = Vec::new();
         for options in variants {
             let answer = |feature| (feature, options.features.contains(&feature));
-            if done.iter().any(|earlier| earlier.iter().all(|&it| answer(it.0) == it)) {
+            let math = options.math();
+            let holds = |answers: &[(Feature, bool)]| answers.iter().all(|&it| answer(it.0) == it);
+            if done.iter().any(|earlier| earlier.0 == math && holds(&earlier.1)) {
                 continue;
             }
             let bindings = Bindings { width, ..Bindings::of(element) };
@@ -63,32 +68,42 @@ pub fn precompile(
             let mut reached = Module::default();
             Importer::default().import(&mut reached, module, FuncId::default());
             let answers: Vec<_> = asked.into_iter().map(answer).collect();
-            take(Precompiled { name, element, width, answers: &answers, ir: &reached.to_string() });
-            done.push(answers);
+            take(Precompiled {
+                name,
+                element,
+                width,
+                math,
+                answers: &answers,
+                ir: &reached.to_string(),
+            });
+            done.push((math, answers));
         }
     }
 }
 
-/// The name of each definition to compile, whether it is for `double`, and its width.
-fn functions() -> BTreeSet<(&'static str, bool, u8)> {
-    /// The floating-point functions of later versions are not math.
+/// The name, the type and the width of each definition to compile.
+fn functions() -> IndexSet<(&'static str, ScalarType, u8)> {
+    /// What later versions added is not math.
     const VERSION: u32 = 120;
-    let is_wanted = |element| matches!(element, ScalarType::Float | ScalarType::Double);
     let definition = |overload: Overload| {
+        let Overload { element, width, .. } = overload;
         let mut pointers = overload.params.iter().filter_map(|param| param.pointer);
-        let is_pure =
-            overload.needs.is_none() && pointers.all(|it| it.spaces.contains(&Space::Private));
-        let is_double = overload.element == ScalarType::Double;
+        let is_math = matches!(element, ScalarType::Float | ScalarType::Double)
+            && overload.needs.is_none()
+            && pointers.all(|it| it.spaces.contains(&Space::Private));
         match overload.implementation {
-            Implementation::EachLane(name) if is_pure => Some((name, is_double, 1)),
-            Implementation::Whole(name) if is_pure => Some((name, is_double, overload.width)),
+            Implementation::EachLane(name) if is_math => Some((name, element, 1)),
+            Implementation::Whole(name) if is_math => Some((name, element, width)),
+            Implementation::Image(name) => {
+                let channel = overload.suffixes.result.filter(|&it| it != ScalarType::Half)?;
+                Some((name, channel, 1))
+            }
             _ => None,
         }
     };
     let names = oclc_builtins::names(VERSION).into_iter().filter(|it| !it.starts_with("convert_"));
-    let overloads = names.flat_map(|name| oclc_builtins::overloads(&name, VERSION, is_wanted));
-    let operators =
-        builtin::operator_definitions().map(|(name, it)| (name, it == ScalarType::Double, 1));
+    let overloads = names.flat_map(|name| oclc_builtins::overloads(&name, VERSION, |_| true));
+    let operators = builtin::operator_definitions().map(|(name, element)| (name, element, 1));
     overloads.filter_map(definition).chain(operators).collect()
 }
 

@@ -1,5 +1,7 @@
 //! Cuts one kernel out of a program and gives it an entry point.
 
+use std::mem;
+
 use indexmap::IndexSet;
 use oclc_interface::{NumericType, Parameter, ParameterKind};
 use oclc_ir::*;
@@ -12,10 +14,20 @@ use crate::layout::ValueOffsets;
 
 /// A module without globals, with `root` as its last function, after the functions that it reaches.
 pub fn extract(program: &Module, root: FuncId) -> Module {
+    gather(program.callees_first(root), |id| program.functions[id].clone())
+}
+
+/// The module without the functions that `root` does not reach, in the order of [`extract`].
+pub fn prune(mut module: Module, root: FuncId) -> Module {
+    let reached = gather(module.callees_first(root), |id| mem::take(&mut module.functions[id]));
+    Module { globals: module.globals, ..reached }
+}
+
+fn gather(callees_first: Vec<FuncId>, mut get: impl FnMut(FuncId) -> Function) -> Module {
     let mut module = Module::default();
     let mut new_ids = FxHashMap::default();
-    for id in program.callees_first(root) {
-        let mut func = program.functions[id].clone();
+    for id in callees_first {
+        let mut func = get(id);
         func.body.for_each_call_mut(|call| call.callee = new_ids[&call.callee]);
         new_ids.insert(id, module.functions.push(func));
     }
@@ -44,7 +56,7 @@ pub fn make_entry_point(
     inputs: &mut Inputs,
     request: &Request,
 ) {
-    let params = std::mem::take(&mut func.params);
+    let params = mem::take(&mut func.params);
     func.specialized_params.clear();
     func.inline = Inline::Auto;
     prepend(func, &params, |b| fetch_arguments(b, kernel, offsets, inputs, request));

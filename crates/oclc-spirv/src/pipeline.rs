@@ -98,10 +98,10 @@ fn optimize(
         check::remove_needless(&mut module, entry, level);
     }
     shrink(&mut module, entry, request);
-    let reached = entry::extract(&module, entry);
+    let module = entry::prune(module, entry);
     // Gotos have become constructs, and lowering their exits takes time that grows with the depth.
-    reached.functions.values().try_for_each(check_nesting)?;
-    Ok(Optimized { module: Module { globals: module.globals, ..reached }, inputs, offsets, checks })
+    module.functions.values().try_for_each(check_nesting)?;
+    Ok(Optimized { module, inputs, offsets, checks })
 }
 
 fn legalize(

@@ -173,7 +173,10 @@ impl Args {
             let json = serde_json::to_string_pretty(&reflection).expect("reflection is plain data");
             (json + "\n").into_bytes()
         });
-        Ok(Products { output, reflection, headers: program.dependencies().to_vec() })
+        let headers = program.dependencies().to_vec();
+        // The process is about to end, which frees it faster.
+        std::mem::forget(program);
+        Ok(Products { output, reflection, headers })
     }
 }
 

@@ -94,13 +94,10 @@ pub fn check_call(checker: &mut Checker, name: Ident, arguments: &[ExprId], span
         _ => {}
     }
 
-    let candidates: Vec<Parameters> =
-        overloads.iter().map(|overload| parameters(checker, overload, arguments)).collect();
-    let index = match checker.resolve_overload(arguments, &candidates) {
-        Resolution::Best(index) => index,
+    let overload = match choose(checker, &overloads, arguments) {
+        Resolution::Best(index) => &overloads[index],
         failure => return fail(checker, name, arguments, &overloads, failure),
     };
-    let overload = &overloads[index];
     if let Some(extension) = overload.needs
         && !(checker.in_library || checker.options.has_extension(extension))
     {
@@ -109,9 +106,9 @@ pub fn check_call(checker: &mut Checker, name: Ident, arguments: &[ExprId], span
         return checker.fail(name.span, message);
     }
     let result = base_type(overload.result.base);
-    let pairs = arguments.iter().zip(&candidates[index]);
+    let pairs = arguments.iter().zip(parameters(checker, overload, arguments));
     let mut arguments: Vec<ExprId> =
-        pairs.map(|(&argument, &ty)| checker.convert_argument(argument, ty)).collect();
+        pairs.map(|(&argument, ty)| checker.convert_argument(argument, ty)).collect();
     if !checker.require_arithmetic_support(result, span) {
         return checker.erroneous(span);
     }
@@ -133,6 +130,21 @@ pub fn check_call(checker: &mut Checker, name: Ident, arguments: &[ExprId], span
         Some(operation) => call_node(checker, operation, arguments.into(), result, span),
         None => checker.erroneous(span),
     }
+}
+
+fn choose(checker: &mut Checker, overloads: &[Overload], arguments: &[ExprId]) -> Resolution {
+    // Most calls match one exactly, and then the others need no rank.
+    let is_exact = |overload: &Overload| {
+        let types =
+            overload.params.iter().map(|it| it.pointer.is_none().then(|| base_type(it.base)));
+        types.eq(arguments.iter().map(|&argument| Some(checker.ty(argument))))
+    };
+    if let Some(index) = overloads.iter().position(is_exact) {
+        return Resolution::Best(index);
+    }
+    let candidates: Vec<Parameters> =
+        overloads.iter().map(|overload| parameters(checker, overload, arguments)).collect();
+    checker.resolve_overload(arguments, &candidates)
 }
 
 pub(super) fn call_node(

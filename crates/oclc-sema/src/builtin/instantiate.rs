@@ -140,10 +140,12 @@ fn instantiate(checker: &mut Checker, instance: Instance) -> Option<LibraryItem>
     let item = parse_and_check(checker, instance);
     checker.library.open.pop();
 
-    if let Some(LibraryItem::Function(function)) = item
-        && instance.is_noinline()
-    {
-        checker.program.functions[function].inline = Inline::Never;
+    if let Some(LibraryItem::Function(function)) = item {
+        let function = &mut checker.program.functions[function];
+        function.name = checker.context.names.intern(&instance.unique_name());
+        if instance.is_noinline() {
+            function.inline = Inline::Never;
+        }
     }
     checker.library.instances.insert(instance, item);
     item

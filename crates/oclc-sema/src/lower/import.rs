@@ -1,11 +1,11 @@
 //! Copies finished functions from one module to another.
 
 use cranelift_entity::SecondaryMap;
-use oclc_ir::{FuncId, Global, Inline, Module};
+use oclc_ir::{FuncId, Global, Module};
 use rustc_hash::FxHashMap;
 
-/// Imports [`Precompiled`](crate::Precompiled) functions. They share the library's tables, and its
-/// helpers that are too large to inline.
+/// Imports [`Precompiled`](crate::Precompiled) functions. They share tables and helpers, so all
+/// must have the same math options.
 #[derive(Default)]
 pub struct Importer {
     tables: FxHashMap<Vec<u8>, Global>,
@@ -25,9 +25,7 @@ impl Importer {
         let mut new_ids = SecondaryMap::new();
         for id in piece.callees_first(root) {
             let mut func = std::mem::take(&mut piece.functions[id]);
-            let shared_name =
-                (func.inline == Inline::Never && id != root).then(|| func.name.clone());
-            if let Some(&known) = shared_name.as_ref().and_then(|name| self.helpers.get(name)) {
+            if let Some(&known) = self.helpers.get(&func.name) {
                 new_ids[id] = known;
                 continue;
             }
@@ -37,8 +35,8 @@ impl Importer {
                 let key = [table.name.as_bytes(), &table.bytes].concat();
                 *self.tables.entry(key).or_insert_with(|| module.globals.push(table.clone()))
             });
+            self.helpers.insert(func.name.clone(), module.functions.next_key());
             new_ids[id] = module.functions.push(func);
-            self.helpers.extend(shared_name.map(|name| (name, new_ids[id])));
         }
         new_ids[root]
     }

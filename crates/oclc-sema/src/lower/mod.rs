@@ -23,7 +23,7 @@ use rustc_hash::FxHashMap;
 
 use crate::builtin::Library;
 use crate::link::Unit;
-use crate::tree::{Definition, FunctionId, LabelId, Program, Variable, VariableId};
+use crate::tree::{Definition, Function, FunctionId, LabelId, Program, Variable, VariableId};
 use crate::types::{Space, Type};
 use crate::{Options, limits};
 pub use import::Importer;
@@ -46,7 +46,8 @@ pub struct Lowering<'a> {
     /// What has an id in the module but no contents yet.
     pending_functions: Vec<FunctionId>,
     pending_globals: Vec<VariableId>,
-    importer: Importer,
+    /// One for each unit.
+    importers: Vec<Importer>,
     /// Towards [`limits::INSTRUCTIONS`], without the values of the current function.
     spent: usize,
     frame: Frame,
@@ -90,7 +91,7 @@ pub fn lower_program(
         globals: FxHashMap::default(),
         pending_functions: Vec::new(),
         pending_globals: Vec::new(),
-        importer: Importer::default(),
+        importers: units.iter().map(|_| Importer::default()).collect(),
         spent: 0,
         frame: Frame::default(),
     };
@@ -161,8 +162,9 @@ impl Lowering<'_> {
     fn function_id(&mut self, function: FunctionId) -> FuncId {
         let function = self.program.defining_function(function);
         *self.functions.entry(function).or_insert_with(|| {
-            if let Some(text) = self.program.functions[function].precompiled {
-                return self.importer.import_text(&mut self.module, text);
+            if let Function { precompiled: Some(text), unit, .. } = self.program.functions[function]
+            {
+                return self.importers[unit].import_text(&mut self.module, text);
             }
             self.pending_functions.push(function);
             self.module.functions.push(ir::Function::default())

@@ -33,6 +33,8 @@ pub struct ModuleWriter<'a> {
     /// Whether each entry point states its size. The `WorkgroupSize` built-in is module-wide, so
     /// one kernel that needs it gives it to all.
     all_sizes_known: bool,
+    /// The finished functions, which are the last section of the module.
+    function_words: Vec<Word>,
     entry_points: Vec<Word>,
     layouts: Vec<KernelLayout>,
 }
@@ -43,6 +45,7 @@ impl<'a> ModuleWriter<'a> {
         ModuleWriter {
             declarations,
             all_sizes_known,
+            function_words: Vec::new(),
             entry_points: Vec::new(),
             layouts: Vec::new(),
         }
@@ -63,6 +66,10 @@ impl<'a> ModuleWriter<'a> {
         for id in kernel.module.callees_first(first) {
             let func = &kernel.module.functions[id];
             FunctionWriter::write(out, &mut variables, &ids, func, ids[id.as_u32() as usize]);
+            out.module
+                .functions
+                .drain(..)
+                .for_each(|it| it.assemble_into(&mut self.function_words));
         }
 
         let name = kernel.layout.signature.name.as_str();
@@ -83,7 +90,7 @@ impl<'a> ModuleWriter<'a> {
             self.add_empty_entry_point();
         }
         self.request_float_controls();
-        let ModuleWriter { declarations: mut out, layouts, .. } = self;
+        let ModuleWriter { declarations: mut out, layouts, function_words, .. } = self;
         let target = out.request.target;
         if target.addressing == Addressing::Addresses {
             out.require(Feature::BufferAddress);
@@ -110,7 +117,7 @@ impl<'a> ModuleWriter<'a> {
         }
         let (bound, mut module) = (out.new_id(), out.module);
         write_preamble(&mut module, target, &reflection, out.capabilities, bound);
-        Ok(Output { words: module.assemble(), reflection })
+        Ok(Output { words: [module.assemble(), function_words].concat(), reflection })
     }
 
     /// A program may have no kernel, but a Vulkan module must have an entry point.
