@@ -1,11 +1,11 @@
-//! Compiles the library's math and image functions to optimised IR, so that programs need not.
+//! Compiles the library's math and image functions to IR, so that programs need not.
 
 use std::path::PathBuf;
 use std::{env, fs, io};
 
 use oclc_interface::{Feature, Target};
 use oclc_ir::{FuncId, Module};
-use oclc_opt::{Level, Runner, promote_slots, remove_gotos};
+use oclc_opt::Level;
 use oclc_sema::{Options, Precompiled};
 use strum::IntoEnumIterator;
 
@@ -31,15 +31,9 @@ fn variants() -> Vec<Options> {
     [Target::default().features, Feature::iter().collect()].map(with_options).concat()
 }
 
+/// An image function must wait until its format is known.
 fn optimize(module: &mut Module, root: FuncId) {
     if module.functions[root].specialized_params.is_empty() {
-        return oclc_opt::optimize(module, root, Level::Full);
-    }
-    // An image function is inlined only once its format is known.
-    for id in module.callees_first(root) {
-        let mut runner = Runner::take(module, id);
-        runner.run("remove_gotos", remove_gotos);
-        runner.run("promote_slots", promote_slots);
-        runner.clean_up();
+        oclc_opt::optimize(module, root, Level::Full);
     }
 }

@@ -85,3 +85,22 @@ fn math_is_precompiled_only_for_the_options_that_it_was_built_with() {
     assert!(functions("") < functions("-cl-denorms-are-zero"));
     assert!(ir_of_sine("-cl-fast-relaxed-math").len() < ir_of_sine("").len() / 2);
 }
+
+#[test]
+fn precompiled_image_functions_give_the_code_that_their_source_does() {
+    let text = "kernel void run(image2d_t in, write_only image2d_t out, int2 at) {
+        write_imagef(out, at, read_imagef(in, at));
+    }";
+    let [precompiled, from_source] =
+        ["", "-cl-fp32-correctly-rounded-divide-sqrt"].map(|options| {
+            let target = Target::default();
+            let program = compile(Source::new("main.cl", text), &options.parse().unwrap(), &target);
+            program
+                .unwrap()
+                .optimized_ir(&target, None, &Default::default())
+                .unwrap()
+                .lines()
+                .count()
+        });
+    assert_eq!(precompiled, from_source);
+}

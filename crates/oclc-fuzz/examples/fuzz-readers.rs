@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::Result;
 use clap::Parser;
@@ -16,7 +16,7 @@ struct Arguments {
     /// The first seed.
     #[arg(long, default_value_t = 0)]
     seed: u64,
-    /// How long each reader is fed.
+    /// The processor time that each reader gets.
     #[arg(long, default_value_t = 60)]
     seconds: u64,
     /// Only this reader: `preprocessor`, `source`, `options`, `module` or `binary`.
@@ -33,9 +33,9 @@ fn main() -> Result<ExitCode> {
     let mut exit_code = ExitCode::SUCCESS;
     for reader in reader.map_or(Reader::iter().collect(), |reader| vec![reader]) {
         let corpus = Corpus::load(reader)?;
-        let end = Instant::now() + Duration::from_secs(seconds);
+        let end = processor_time() + Duration::from_secs(seconds);
         let (mut count, mut accepted) = (0, 0);
-        for seed in (first..).take_while(|_| Instant::now() < end) {
+        for seed in (first..).take_while(|_| processor_time() < end) {
             count += 1;
             let (input, path) = (corpus.mutant(seed), folder.join(format!("{reader}_{seed}")));
             fs::write(&path, &input)?;
@@ -53,4 +53,13 @@ fn main() -> Result<ExitCode> {
         println!("{reader}: {count} inputs, {accepted} accepted");
     }
     Ok(exit_code)
+}
+
+/// What all threads of this process have used, so that a busy machine does not shorten the test.
+fn processor_time() -> Duration {
+    let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
+    // SAFETY: The pointer is to a live variable.
+    let status = unsafe { libc::clock_gettime(libc::CLOCK_PROCESS_CPUTIME_ID, &mut time) };
+    assert_eq!(status, 0, "the system has a clock of processor time");
+    Duration::new(time.tv_sec as u64, time.tv_nsec as u32)
 }

@@ -1,4 +1,4 @@
-//! The math and image functions of the library, compiled to optimised IR when oclc itself is built.
+//! The math and image functions of the library, compiled to IR when oclc itself is built.
 //!
 //! Parsing, checking and optimising `sin` and its helpers takes longer than a whole small kernel.
 //! A call uses the finished IR if that was made with the same math options, and with the same
