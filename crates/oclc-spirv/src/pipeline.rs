@@ -3,10 +3,11 @@
 //! Each kernel is compiled alone, with its own copies of the functions that it calls, because
 //! those come to refer to its buffers and its argument block.
 
-use oclc_interface::{Addressing, CheckTables, Feature, KernelLayout, Target};
+use oclc_interface::{Addressing, CheckTables, Feature, KernelLayout, LaunchFacts, Target};
 use oclc_ir::{FuncId, Function, Kernel, Module};
 use oclc_opt::{Level, Runner, narrow_integers, specialize_calls};
 
+use crate::cpu::Growth;
 use crate::direct_reads::{self, read_directly};
 use crate::images::lower_images;
 use crate::inputs::{Inputs, lower_queries};
@@ -51,7 +52,16 @@ pub fn compile(
     kernel: &Kernel,
     request: &Request,
 ) -> Result<Legal, Unsupported> {
-    legalize(optimize(program, variables, kernel, request)?, variables, kernel, request)
+    let attempt = |request: &Request, growth| {
+        legalize(optimize(program, variables, kernel, request, growth)?, variables, kernel, request)
+    };
+    let grown = attempt(request, Growth::Free)?;
+    if !cpu::compiles_slowly(&grown.module, request) {
+        return Ok(grown);
+    }
+    let facts = LaunchFacts { schedule: None, ..request.facts.clone() };
+    let lean = attempt(&Request { facts: &facts, ..*request }, Growth::Withheld)?;
+    Ok(if cpu::compiles_much_faster(&lean.module, &grown.module) { lean } else { grown })
 }
 
 fn optimize(
@@ -59,6 +69,7 @@ fn optimize(
     variables: &VariableOffsets,
     kernel: &Kernel,
     request: &Request,
+    growth: Growth,
 ) -> Result<Optimized, Unsupported> {
     let mut module = entry::extract(program, kernel.function);
     let entry = last_function(&module);
@@ -86,6 +97,9 @@ fn optimize(
     });
     let mut level = level(request);
     oclc_opt::optimize(&mut module, entry, level);
+    if growth == Growth::Withheld {
+        module.functions.values_mut().for_each(cpu::keep_loops);
+    }
     if facts::has_facts(request, &inputs) {
         for id in module.callees_first(entry) {
             facts::apply_facts(&mut module.functions[id], &inputs, request, kernel);

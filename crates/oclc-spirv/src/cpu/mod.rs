@@ -15,12 +15,14 @@ use crate::memory::Memory;
 mod control;
 mod conversions;
 mod cost;
+mod growth;
 mod ids;
 mod pairs;
 mod rows;
 mod steps;
 
 pub use cost::{access_instructions, start_instructions};
+pub use growth::{Growth, compiles_much_faster, compiles_slowly};
 
 /// The invocations of a sub-group on [`Processor::EightLaneCpu`].
 const LANES: u32 = 8;
