@@ -11,8 +11,9 @@ use crate::launch::Launch;
 use crate::vulkan::Memory;
 use crate::{Error, Placement, Result};
 
-/// The buffer is larger only if one slot is.
 const WANTED_WORDS: u64 = 2 << 20;
+/// Large slots make a larger buffer, so that a round has work for every core.
+const WANTED_SLOTS: u64 = 64;
 /// Every device allows so many workgroups in a dimension.
 const MAX_SLOTS: u64 = 65_535;
 
@@ -38,13 +39,15 @@ impl Rounds {
         let group_size = scheduled.map_or(launch.grid.local_size, |it| it.group_size);
         let slot_words = size.words(group_size.iter().product());
         let words_per_group = slot_words + u64::from(TICKET_WORDS);
-        let count = (WANTED_WORDS / words_per_group).min(volume(group_count)).clamp(1, MAX_SLOTS);
-
-        let size_bytes = 4 * count * words_per_group;
         let gpu = launch.pipeline.gpu();
-        if size_bytes > gpu.info.limits.max_descriptor_bytes {
+        let most = gpu.info.limits.max_descriptor_bytes / 4 / words_per_group;
+        if most == 0 {
             return Err(Error::OutOfDeviceMemory);
         }
+        let wanted = (WANTED_WORDS / words_per_group).clamp(WANTED_SLOTS, MAX_SLOTS);
+        let count = wanted.min(most).min(volume(group_count).max(1));
+
+        let size_bytes = 4 * count * words_per_group;
         let memory = Arc::new(Memory::new(gpu, size_bytes, Placement::Host)?);
         let first_words =
             (0..count).map(|slot| count * u64::from(TICKET_WORDS) + slot * slot_words);

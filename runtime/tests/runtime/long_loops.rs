@@ -141,3 +141,20 @@ fn only_loops_that_may_reach_the_limit_are_resumed() {
     assert!(!is_short("for (uint i = 1; i < n; i *= 2)", None));
     assert!(!is_short("for (uint i = 0xfffffff0; i < n; i += 7)", None));
 }
+
+#[test]
+fn a_kernel_with_too_much_state_is_left_to_the_guard() {
+    let device = &DEVICES[0];
+    let source = "kernel void k(global uint *a, uint n) {
+        uint large[40000];
+        for (uint i = 0; i < n; i++) large[a[i]] = i;
+        *a = large[n];
+    }";
+    let loops_in_groups_of = |size| {
+        let facts = LaunchFacts { local_size: Some([size, 1, 1]), ..resumable() };
+        let output = compile(device, source).generate(device.target(), None, &facts).unwrap();
+        output.reflection.kernels[0].loops
+    };
+    assert!(matches!(loops_in_groups_of(64), Some(Loops::Resumed(_))));
+    assert_eq!(loops_in_groups_of(1024), None);
+}

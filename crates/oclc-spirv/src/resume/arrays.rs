@@ -3,19 +3,21 @@
 //! An array is copied in *chunks*, one in each pass of a loop. Each invocation copies its own
 //! private arrays, and takes its turn at the chunks of the local ones.
 
-use std::collections::BTreeMap;
-
 use oclc_ir::*;
 
 use super::MAX_LOCAL_BYTES;
+use super::indices::array_uses;
 use super::progress::{Progress, multiply_add};
 use super::state::{count_up, to_words};
+use super::variables::Variable;
 use crate::inputs::Input;
-use crate::memory::{Memory, Storage};
+use crate::memory::Memory;
 
 /// Large arrays get longer chunks, so that the copies leave most passes to the kernel.
 const WANTED_CHUNKS: u32 = 8192;
 const MAX_CHUNK_LENGTH: u32 = 32;
+/// Saving variables takes time in the square of their number.
+const MAX_FIXED_WORDS: u64 = 512;
 
 #[derive(Clone, Copy)]
 pub enum Direction {
@@ -23,7 +25,11 @@ pub enum Direction {
     Restore,
 }
 
-pub struct SavedArrays(Vec<SavedArray>);
+pub struct SavedArrays {
+    chunked: Vec<SavedArray>,
+    /// Those that the driver keeps in registers, as long as every index is constant.
+    fixed: Vec<SavedArray>,
+}
 
 struct SavedArray {
     array: Array,
@@ -37,28 +43,34 @@ struct SavedArray {
 }
 
 impl SavedArrays {
-    /// Those that can outlive a stop of `entry`, which is to replace the module's entry point.
+    /// `entry` is to replace the module's entry point.
     pub fn of(module: &Module, entry: &Function, memory: &Memory) -> SavedArrays {
-        let mut found = BTreeMap::new();
-        let others = module.functions.values().skip(1).map(|func| (func, false));
-        for (func, is_entry) in others.chain([(entry, true)]) {
-            func.body.for_each_inst(|value| {
-                if let Op::Element(array) = func.inst(value).op
-                    && let Storage::Arena(arena) = memory.storage(array)
-                    && memory.arenas[arena].space != Space::Constant
-                    && (is_entry || !memory.arenas[arena].is_function_local)
-                {
-                    found.insert(arena, array);
-                }
-            });
+        let mut arrays = SavedArrays { chunked: Vec::new(), fixed: Vec::new() };
+        let mut room = MAX_FIXED_WORDS;
+        for (arena, usage) in array_uses(module, entry, memory) {
+            let array = SavedArray::new(memory, arena, usage.array);
+            if usage.is_fixed && array.space == Space::Private && array.words() <= room {
+                room -= array.words();
+                arrays.fixed.push(array);
+            } else {
+                arrays.chunked.push(array);
+            }
         }
-        let describe = |(arena, array)| SavedArray::new(memory, arena, array);
-        let mut arrays = SavedArrays(found.into_iter().map(describe).collect());
         let factor = (arrays.passes() / u64::from(WANTED_CHUNKS) + 1).min(MAX_CHUNK_LENGTH.into());
-        for array in &mut arrays.0 {
+        for array in &mut arrays.chunked {
             array.chunk_length *= (factor as u32).min(array.chunks().div_ceil(MAX_CHUNK_LENGTH));
         }
         arrays
+    }
+
+    /// The elements of the arrays that are saved as variables, not in chunks.
+    pub fn fixed_elements(&self, b: &mut Builder) -> Vec<Variable> {
+        let all = self.fixed.iter().flat_map(|it| (0..it.max_length).map(move |index| (it, index)));
+        let variable = |(array, index): (&SavedArray, u32)| {
+            let index = b.constant(Type::I32, index.into());
+            Variable::at(array.pointer(b, index), array.element)
+        };
+        all.map(variable).collect()
     }
 
     /// Those of one invocation for private arrays, and of the group for local ones.
@@ -68,11 +80,11 @@ impl SavedArrays {
 
     /// The most that copying all arrays one way can take.
     pub fn passes(&self) -> u64 {
-        self.0.iter().map(|array| u64::from(array.chunks()) + 1).sum()
+        self.chunked.iter().map(|array| u64::from(array.chunks()) + 1).sum()
     }
 
     fn in_space(&self, space: Space) -> impl Iterator<Item = &SavedArray> {
-        self.0.iter().filter(move |array| array.space == space)
+        self.chunked.iter().filter(move |array| array.space == space)
     }
 
     /// Copies the arrays of one space if `is_wanted`. They start at word `first` of the buffer.
@@ -158,9 +170,13 @@ impl SavedArray {
         let last = b.binary_constant(Op::Sub, length, 1);
         let point = |b: &mut Builder, index| {
             let index = b.binary(Op::UMin, index, last);
-            b.emit(Op::Element(self.array), Type::Ptr(self.space), &[index])
+            self.pointer(b, index)
         };
         consecutive(b, chunk, self.chunk_length).into_iter().map(|i| point(b, i)).collect()
+    }
+
+    fn pointer(&self, b: &mut Builder, index: Value) -> Value {
+        b.emit(Op::Element(self.array), Type::Ptr(self.space), &[index])
     }
 
     fn save(&self, b: &mut Builder, progress: &mut Progress, from: &[Value], to: &[Value]) {

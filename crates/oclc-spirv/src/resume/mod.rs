@@ -33,6 +33,7 @@ use state::State;
 use variables::{Variable, Variables};
 
 mod arrays;
+mod indices;
 mod inline;
 mod passes;
 mod progress;
@@ -106,7 +107,8 @@ fn make_resumable(
     let (body, first_passes) =
         stops::insert(&mut b, body, passes, registers, &mut variables, &mut progress);
     let mut body = stretches::guard(&mut b, body, registers.position, &mut variables);
-    let variables = variables.settle(&mut b, &mut body);
+    let mut variables = variables.settle(&mut b, &mut body);
+    variables.extend(arrays.fixed_elements(&mut b));
 
     let state = State { registers, variables, arrays };
     let size = state.size()?;

@@ -10,7 +10,7 @@ use oclc_ir::*;
 use oclc_opt::edit::{operands_mut, replace_uses};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-/// A slot for one value.
+/// A place for one value: a slot, or an element of a private array.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Variable {
     slot: Value,
@@ -19,7 +19,15 @@ pub struct Variable {
 
 impl Variable {
     pub fn new(func: &mut Function, ty: Type) -> Variable {
-        Variable { slot: func.new_slot(stored_type(ty).size_bytes(), 1), ty }
+        Variable { slot: func.new_slot(stored_type(ty).size_bytes(), 8), ty }
+    }
+
+    pub fn at(element: Value, ty: Type) -> Variable {
+        Variable { slot: element, ty }
+    }
+
+    fn access(self) -> Access {
+        Access::aligned(stored_type(self.ty).scalar().size_bytes())
     }
 
     pub fn ty(self) -> Type {
@@ -27,14 +35,14 @@ impl Variable {
     }
 
     pub fn load(self, b: &mut Builder) -> Value {
-        let stored = b.load(stored_type(self.ty), self.slot, Access::aligned(1));
+        let stored = b.load(stored_type(self.ty), self.slot, self.access());
         if self.ty == Type::BOOL { b.binary_constant(Op::Ne, stored, 0) } else { stored }
     }
 
     pub fn store(self, b: &mut Builder, value: Value) {
         let is_bool = self.ty == Type::BOOL;
         let stored = if is_bool { b.emit(Op::ZExt, Type::I32, &[value]) } else { value };
-        b.store(self.slot, stored, Access::aligned(1));
+        b.store(self.slot, stored, self.access());
     }
 
     pub fn set(self, b: &mut Builder, bits: u64) {
