@@ -1,5 +1,6 @@
 //! Tests of the runtime on a real driver, under the validation layer.
 
+mod checks;
 mod events;
 mod floor;
 mod images;

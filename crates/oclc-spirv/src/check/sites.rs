@@ -88,3 +88,34 @@ impl Sites {
         self.tables
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Each function but the first calls the one before twice, from locations 1 and 2. Gives the
+    /// locations in the trace of the path that always takes the second call.
+    fn last_trace(depth: u32) -> Vec<u32> {
+        let mut sites = Sites::default();
+        sites.add(Location(9), SiteKind::Barrier);
+        let mut second_calls = Vec::new();
+        for id in (0..depth).map(FuncId::from_u32) {
+            sites.end_function(id, "callee", false);
+            sites.add_call(Location(1), id);
+            second_calls.extend(sites.add_call(Location(2), id));
+        }
+        sites.end_function(FuncId::from_u32(depth), "kernel", true);
+        let site = second_calls.iter().rfold(FIRST_SITE, |first, call| match call {
+            FirstSite::AfterCallers(number) => first + number,
+            FirstSite::Fixed(number) => *number,
+        });
+        sites.into_tables().trace(site).iter().map(|(_, site)| site.location).collect()
+    }
+
+    #[test]
+    fn a_trace_has_all_calls_or_in_a_vast_tree_the_innermost() {
+        assert_eq!(last_trace(3), [2, 2, 2, 9]);
+        let innermost = MAX_SITES_PER_CALL.ilog2() as usize + 1;
+        assert_eq!(last_trace(40), [vec![2; innermost], vec![9]].concat());
+    }
+}
