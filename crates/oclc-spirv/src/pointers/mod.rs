@@ -10,7 +10,7 @@
 //!    buffer descriptor, and otherwise its full address.
 //! 4. [`dispatch`] picks the storage of an access, at run time if there are several.
 //! 5. [`elements`] splits or joins the access to suit the storage's elements, and [`exchange`]
-//!    has the atomics that need a loop.
+//!    has the atomics that need a loop. [`alignment`] spares packed structs from needless splits.
 //!
 //! Requires: optimised code, without gotos.
 //! Ensures: the only pointers are results of [`oclc_ir::Op::Element`], which only accesses use. The
@@ -23,6 +23,7 @@ use crate::inputs::Inputs;
 use crate::memory::Memory;
 use crate::{Request, Unsupported};
 
+mod alignment;
 mod dispatch;
 mod elements;
 mod exchange;
@@ -40,6 +41,7 @@ pub fn lower(
     inputs: &mut Inputs,
     request: &Request,
 ) -> Result<Memory, Unsupported> {
+    alignment::raise_alignments(module);
     let instances = roots::instantiate(module, entry);
     let mut plan = plan::Plan::make(module, &instances, signature, request)?;
     let mut searches = dispatch::Searches::new(instances.len());

@@ -9,6 +9,7 @@ use petgraph::unionfind::UnionFind;
 use smallvec::SmallVec;
 use strum::IntoEnumIterator;
 
+use super::alignment::{BASE_ALIGN_BYTES, placed_alignment};
 use super::elements::AccessSummary;
 use super::roots::{Instance, Root};
 use crate::entry::is_distinct;
@@ -223,7 +224,7 @@ impl<'a> Plan<'a> {
                     space: object.space,
                     fixed_bytes: 0,
                     local_arguments: Vec::new(),
-                    align_bytes: 16,
+                    align_bytes: BASE_ALIGN_BYTES,
                     is_function_local: object.space == Space::Private,
                 });
                 arenas.len() - 1
@@ -234,9 +235,7 @@ impl<'a> Plan<'a> {
                 arena.align_bytes = arena.align_bytes.max(object.align_bytes);
                 continue;
             }
-            // Programs view arrays through wider types than they declared.
-            let natural_align = 1 << object.size_bytes.min(16).ilog2();
-            let align_bytes = object.align_bytes.max(natural_align);
+            let align_bytes = placed_alignment(object.size_bytes, object.align_bytes);
             let start = u64::from(arena.fixed_bytes).next_multiple_of(align_bytes.into());
             let end = start + u64::from(object.size_bytes);
             if end > MAX_ARENA_BYTES {
