@@ -16,6 +16,8 @@ pub(crate) struct Grid {
     pub enqueued_size: [u32; 3],
     /// The size of the groups in this part.
     pub local_size: [u32; 3],
+    /// That size is the runtime's choice, and the kernel sees the enqueued one.
+    pub is_regrouped: bool,
     first_group: [u64; 3],
     /// The groups in this part.
     group_count: [u64; 3],
@@ -64,6 +66,7 @@ impl Grid {
             global_size: size,
             enqueued_size: local_size,
             local_size,
+            is_regrouped: false,
             first_group: [0; 3],
             group_count: std::array::from_fn(|d| size[d] / local[d]),
             remainders: std::array::from_fn(|d| (size[d] % local[d]) as u32),
@@ -83,6 +86,18 @@ impl Grid {
             self.max_dispatch_groups[d] = most;
             groups = if u64::from(most) == needed { groups / most } else { 1 };
         }
+    }
+
+    /// The same range in groups that suit the device, if it is a plain one of one dimension.
+    #[cfg(feature = "compiler")]
+    pub fn regrouped(self, info: &DeviceInfo) -> Option<Grid> {
+        let [size, 1, 1] = self.plain_size()? else { return None };
+        let width = local_size::for_any_range(info);
+        let group_count = [size.div_ceil(width).into(), 1, 1];
+        let most = info.limits.max_group_count[0].min(NARROW_ID_LIMIT as u32 / width);
+        let (local_size, max_dispatch_groups) = ([width, 1, 1], [most, 1, 1]);
+        Some(Grid { local_size, is_regrouped: true, group_count, max_dispatch_groups, ..self })
+            .filter(Grid::starts_at_origin)
     }
 
     pub fn is_uniform(&self) -> bool {

@@ -75,6 +75,20 @@ impl Kernel {
         move || Some(Kernel::new(Program(program.upgrade()?), index))
     }
 
+    /// The program and the kernel as the front end made them.
+    #[cfg(feature = "compiler")]
+    pub(crate) fn ir(&self) -> (&oclc_ir::Module, &oclc_ir::Kernel) {
+        let Origin::Source(compiled) = &self.program.0.origin else {
+            unreachable!("only kernels from source are compiled again")
+        };
+        (compiled.ir(), &compiled.ir().kernels[self.index])
+    }
+
+    #[cfg(feature = "compiler")]
+    pub(crate) fn is_checked(&self) -> bool {
+        self.check_level.is_some()
+    }
+
     pub(crate) fn index(&self) -> usize {
         self.index
     }

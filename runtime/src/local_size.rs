@@ -27,3 +27,9 @@ pub(crate) fn dividing(global: [u64; 3], info: &DeviceInfo) -> [u64; 3] {
         extent
     })
 }
+
+/// A width that fills a compute unit, and still spreads a small range over several.
+#[cfg(feature = "compiler")]
+pub(crate) fn for_any_range(info: &DeviceInfo) -> u32 {
+    (2 * info.subgroup_size).clamp(16, 128)
+}

@@ -239,6 +239,11 @@ pub struct LaunchFacts {
     /// [`KernelLayout::loops`](crate::KernelLayout::loops).
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub resumable: bool,
+    /// `local_size` is only that of the dispatch, which covers a range of one dimension with whole
+    /// groups. The kernel sees the enqueued size. Needs `starts_at_origin`, and a kernel whose
+    /// work-items do not cooperate.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub regrouped: bool,
     /// Makes the kernel check itself, and fills in [`KernelLayout::checks`](crate::KernelLayout::checks).
     #[serde(skip)]
     pub checks: Option<CheckRequest>,

@@ -22,7 +22,9 @@ pub fn has_facts(request: &Request, inputs: &Inputs) -> bool {
 
 pub fn apply_facts(func: &mut Function, inputs: &Inputs, request: &Request, kernel: &Kernel) {
     let global_size = request.global_size();
-    let group_count = global_size.zip(request.local_size(kernel)).map(|(global, local)| {
+    // The last group of a regrouped range has invocations to spare.
+    let ids_in_range = global_size.filter(|_| !request.facts.regrouped);
+    let group_count = ids_in_range.zip(request.local_size(kernel)).map(|(global, local)| {
         std::array::from_fn::<_, 3, _>(|d| global[d].div_ceil(local[d].max(1)))
     });
     replace_insts(func, |b, value| {
@@ -48,7 +50,7 @@ pub fn apply_facts(func: &mut Function, inputs: &Inputs, request: &Request, kern
             Input::Implicit(Implicit::GlobalSize(d)) => global_size?[d as usize].into(),
             Input::Implicit(Implicit::GroupCount(d)) => group_count?[d as usize].into(),
             Input::BuiltIn(BuiltIn::GlobalInvocationId, d) => {
-                return below(global_size?[d as usize]);
+                return below(ids_in_range?[d as usize]);
             }
             Input::BuiltIn(BuiltIn::WorkgroupId, d) => return below(group_count?[d as usize]),
             _ => return None,

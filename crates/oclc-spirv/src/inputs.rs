@@ -11,7 +11,7 @@ use spirv::BuiltIn;
 use crate::Request;
 
 /// No device allows a larger work-group in any dimension.
-const MAX_LOCAL_SIZE: u32 = 1 << 16;
+pub const MAX_LOCAL_SIZE: u32 = 1 << 16;
 /// Vulkan's limit.
 const MAX_SUBGROUP_SIZE: u32 = 128;
 

@@ -28,6 +28,7 @@ mod memory;
 mod pipeline;
 mod pointers;
 mod refine;
+mod regroup;
 mod resume;
 mod schedule;
 mod shrink;
@@ -36,6 +37,7 @@ mod system;
 mod workarounds;
 
 pub use foresee::foresee_errors;
+pub use regroup::can_regroup;
 pub use source_text::with_source_text;
 pub use system::program_variables;
 

@@ -15,6 +15,7 @@ use crate::layout::{self, ValueOffsets};
 use crate::legalise::supply_features;
 use crate::memory::Memory;
 use crate::refine::{DEFAULT_UNROLL, lighten_loops, widen_accesses};
+use crate::regroup::regroup;
 use crate::resume::{self, Context};
 use crate::schedule::Sizes;
 use crate::shrink::shrink;
@@ -84,6 +85,9 @@ fn optimize(
     let checked = check::add_checks(&mut module, program, kernel, &mut inputs, request);
     let entry = last_function(&module);
 
+    if request.facts.regrouped {
+        regroup(&mut module, entry, &mut inputs);
+    }
     // First, so that the optimiser sees the launch's constants and the ranges of the ids.
     for func in module.functions.values_mut() {
         lower_queries(func, &mut inputs, request, kernel);

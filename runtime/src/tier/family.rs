@@ -35,9 +35,7 @@ impl Family {
 
     /// Whether a launch would have to wait for the compiler, and could as well wait for a guess.
     pub fn wants_guess_for(&self, launch: &Guard) -> bool {
-        self.general.is_none()
-            && self.contest_for(launch).is_none()
-            && self.meter.price.allows_guesses()
+        self.general.is_none() && self.contest_for(launch).is_none() && self.meter.price.is_low()
     }
 
     fn contest_for(&self, launch: &Guard) -> Option<usize> {

@@ -26,6 +26,7 @@ use self::family::Family;
 use self::forced::Rota;
 use self::guard::Guard;
 pub use self::policy::Specialize;
+use self::price::Price;
 use crate::grid::Grid;
 use crate::variant::{Choice, MAX_PIPELINES, PipelineKey, Store};
 use crate::vulkan::Pipeline;
@@ -51,6 +52,8 @@ struct Request<'a> {
 pub(crate) struct Tiers {
     policy: Specialize,
     guesses: u32,
+    /// Whether one pipeline serves all local sizes. Absent until the first launch.
+    regroups: Option<bool>,
     families: FxHashMap<PipelineKey, Family>,
     rotas: FxHashMap<(PipelineKey, Guard), Rota>,
 }
@@ -58,6 +61,15 @@ pub(crate) struct Tiers {
 impl Tiers {
     pub fn new(policy: Specialize) -> Tiers {
         Tiers { policy, ..Tiers::default() }
+    }
+
+    /// The groups to run a launch in, if a compile for each local size would take too long.
+    pub fn regroup(&mut self, kernel: &Kernel, grid: &Grid) -> Option<Grid> {
+        let regroups = *self.regroups.get_or_insert_with(|| {
+            let (module, source) = kernel.ir();
+            !Price::of(kernel).is_low() && oclc_spirv::can_regroup(module, source)
+        });
+        (regroups && !kernel.is_checked()).then(|| grid.regrouped(kernel.device().info()))?
     }
 
     /// `key` is that of the launch's general variant.

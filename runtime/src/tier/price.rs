@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-use crate::program::Origin;
 use crate::{DeviceKind, Kernel};
 
 /// About what a driver takes for each of the front end's statements. A build that came from the
@@ -25,12 +24,8 @@ pub(super) struct Price {
 
 impl Price {
     pub fn of(kernel: &Kernel) -> Price {
-        let Origin::Source(compiled) = &kernel.program().0.origin else {
-            unreachable!("only kernels from source have tiers")
-        };
-        let module = compiled.ir();
-        let root = module.kernels[kernel.index()].function;
-        let size = oclc_spirv::with_stack(|| module.inlined_size(root));
+        let (module, source) = kernel.ir();
+        let size = oclc_spirv::with_stack(|| module.inlined_size(source.function));
         Price::new(size, kernel.device().info().kind)
     }
 
@@ -39,7 +34,7 @@ impl Price {
     }
 
     /// Whether a launch can risk a variant that the next launch has no use for.
-    pub fn allows_guesses(self) -> bool {
+    pub fn is_low(self) -> bool {
         self.expected <= UNNOTICED
     }
 
@@ -60,7 +55,7 @@ mod tests {
     #[test]
     fn a_long_build_is_dear_even_if_the_last_one_was_cached() {
         let [small, large] = [100, 300_000].map(|size| Price::new(size, DeviceKind::DiscreteGpu));
-        assert!(small.allows_guesses() && !large.allows_guesses());
+        assert!(small.is_low() && !large.is_low());
         assert_eq!(small.of_build(Duration::from_millis(64)), Duration::from_millis(2));
         assert!(large.of_build(Duration::ZERO) > Duration::from_secs(30));
     }

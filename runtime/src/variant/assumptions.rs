@@ -24,7 +24,9 @@ pub(crate) fn check(
     let uses_descriptors = addressing == Addressing::Descriptors;
     let local_size = facts.local_size.or(signature.required_local_size);
 
-    let assumption = if local_size.is_some_and(|size| size != grid.local_size) {
+    let assumption = if facts.regrouped {
+        "groups that only the runtime's own builds have"
+    } else if local_size.is_some_and(|size| size != grid.local_size) {
         "work-groups of one size"
     } else if facts.global_size.is_some_and(|size| grid.plain_size() != Some(size)) {
         "a range of another size, with no offset"

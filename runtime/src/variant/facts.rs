@@ -17,6 +17,7 @@ pub(super) fn gather(
         local_size: Some(grid.local_size),
         starts_at_origin: grid.starts_at_origin(),
         distinct_buffers: !overlaps(arguments, |_, _| true),
+        regrouped: grid.is_regrouped,
         wide_ids: grid.needs_wide_ids(),
         resumable: kernel.device().caps_loops(),
         checks: kernel.checks(arguments),

@@ -39,6 +39,7 @@ impl fmt::Display for ShaderKey {
         let flags = [
             (facts.starts_at_origin, "no offset"),
             (facts.distinct_buffers, "distinct buffers"),
+            (facts.regrouped, "any local size"),
             (facts.wide_ids, "wide ids"),
             (facts.checks.is_some(), "checks"),
             (facts.global_size.is_some(), "a known range"),

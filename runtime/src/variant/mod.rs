@@ -58,20 +58,23 @@ impl Variants {
         arguments: &[Arg],
     ) -> Result<BoxedLaunch> {
         let program = &kernel.program().0;
-        let local_bytes = arguments.iter().filter_map(Arg::as_local_bytes).collect();
-        let specialization = Specialization { local_size: grid.local_size, local_bytes };
-        let Choice { pipeline, timer } = match &program.origin {
+        let key = |shader, grid: &Grid| {
+            let local_bytes = arguments.iter().filter_map(Arg::as_local_bytes).collect();
+            let specialization = Specialization { local_size: grid.local_size, local_bytes };
+            PipelineKey { shader, specialization }
+        };
+        let (Choice { pipeline, timer }, grid) = match &program.origin {
             Origin::Module(module) => {
                 let layout = &module.reflection.kernels[kernel.index()];
                 assumptions::check(layout, program.addressing, &grid, arguments)?;
-                let shader = ShaderKey::general(program.addressing);
-                self.store.pipeline(kernel, &PipelineKey { shader, specialization })?.into()
+                let key = key(ShaderKey::general(program.addressing), &grid);
+                (self.store.pipeline(kernel, &key)?.into(), grid)
             }
             #[cfg(feature = "compiler")]
             Origin::Source(_) => {
-                let shader = facts::gather(&mut self.store, kernel, &grid, arguments)?;
-                let key = PipelineKey { shader, specialization };
-                self.tiers.choose(&mut self.store, kernel, &key, &grid, arguments)?
+                let grid = self.tiers.regroup(kernel, &grid).unwrap_or(grid);
+                let key = key(facts::gather(&mut self.store, kernel, &grid, arguments)?, &grid);
+                (self.tiers.choose(&mut self.store, kernel, &key, &grid, arguments)?, grid)
             }
         };
         let mut launch = Launch::boxed(pipeline, grid, arguments)?;

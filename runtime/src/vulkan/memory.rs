@@ -1,4 +1,4 @@
-//! A Vulkan buffer with its allocation.
+//! The memory of a buffer, with its addresses and its uses.
 
 use std::ptr::NonNull;
 use std::sync::Arc;
@@ -6,11 +6,11 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use ash::vk;
 use gpu_allocator::MemoryLocation;
-use gpu_allocator::vulkan::Allocation;
 use oclc_interface::{Addressing, BUFFER_BASE_LIMIT, Feature, VulkanVersion};
 use parking_lot::Mutex;
 
 use super::Gpu;
+use super::backing::Backing;
 use crate::background::{CALLBACKS, Job};
 use crate::schedule::{Serial, exit};
 use crate::{Error, Placement, Result};
@@ -52,8 +52,8 @@ pub(crate) struct Memory {
     gpu: Arc<Gpu>,
     pub handle: vk::Buffer,
     pub size_bytes: u64,
-    allocation: Allocation,
-    location: MemoryLocation,
+    /// Absent only while the memory is made and dropped.
+    backing: Option<Backing>,
     host_pointer: Option<NonNull<u8>>,
     descriptor_base: u64,
     device_address: u64,
@@ -95,8 +95,7 @@ impl Memory {
             gpu: gpu.clone(),
             handle: vk::Buffer::null(),
             size_bytes,
-            allocation: Allocation::default(),
-            location,
+            backing: None,
             host_pointer: None,
             descriptor_base: gpu.bases.lock().take()?,
             device_address: 0,
@@ -105,19 +104,12 @@ impl Memory {
             release_callbacks: Mutex::default(),
         };
 
-        use vk::BufferUsageFlags as Usage;
-        let has_address = gpu.info.features.contains(&Feature::BufferAddress);
-        let address_usage = if has_address { Usage::SHADER_DEVICE_ADDRESS } else { Usage::empty() };
-        let info = vk::BufferCreateInfo::default()
-            .size(size_bytes.max(1).next_multiple_of(WORD_BYTES))
-            .usage(
-                Usage::STORAGE_BUFFER | Usage::TRANSFER_SRC | Usage::TRANSFER_DST | address_usage,
-            );
-        // SAFETY: The size is within the device's limit, and the usage within its features.
-        memory.handle = unsafe { gpu.raw.create_buffer(&info, None) }?;
-        memory.bind()?;
+        let whole_words = size_bytes.max(1).next_multiple_of(WORD_BYTES);
+        let backing = gpu.allocator.lock().allocate(gpu, whole_words, location)?;
+        (memory.handle, memory.host_pointer) = (backing.handle, backing.host_pointer());
+        memory.backing = Some(backing);
 
-        if has_address {
+        if gpu.info.features.contains(&Feature::BufferAddress) {
             let info = vk::BufferDeviceAddressInfo::default().buffer(memory.handle);
             // SAFETY: The buffer is bound, and the function is core or its extension is enabled.
             memory.device_address = unsafe {
@@ -129,36 +121,6 @@ impl Memory {
             };
         }
         Ok(memory)
-    }
-
-    fn bind(&mut self) -> Result<()> {
-        let gpu = &self.gpu;
-        // SAFETY: The buffer belongs to this device.
-        let mut requirements = unsafe { gpu.raw.get_buffer_memory_requirements(self.handle) };
-        requirements.alignment = requirements.alignment.max(gpu.info.limits.buffer_alignment);
-        let has_descriptor = requirements.size <= gpu.info.limits.max_descriptor_bytes;
-        let margin = if has_descriptor { super::processor::margin_bytes(gpu.processor) } else { 0 };
-        requirements.size += 2 * margin;
-        if requirements.memory_type_bits & gpu.unified_memory_types != 0 {
-            requirements.memory_type_bits &= gpu.unified_memory_types;
-        }
-        self.allocation = gpu.allocator.lock().allocate(requirements, self.location)?;
-        // Device-local memory may happen to be mapped, but slow or not coherent.
-        if self.location != MemoryLocation::GpuOnly {
-            // SAFETY: The allocation includes the margin.
-            let skip_margin =
-                |start: NonNull<_>| unsafe { start.cast::<u8>().add(margin as usize) };
-            self.host_pointer = self.allocation.mapped_ptr().map(skip_margin);
-        }
-        let allocation = &self.allocation;
-        // SAFETY: The allocation meets the buffer's requirements, and nothing else is bound to it.
-        Ok(unsafe {
-            gpu.raw.bind_buffer_memory(
-                self.handle,
-                allocation.memory(),
-                allocation.offset() + margin,
-            )
-        }?)
     }
 
     pub fn gpu(&self) -> &Arc<Gpu> {
@@ -199,10 +161,9 @@ impl Memory {
 
 impl Drop for Memory {
     fn drop(&mut self) {
-        if !exit::has_begun() {
-            // SAFETY: Each batch holds the memory that it uses, so none does now.
-            unsafe { self.gpu.raw.destroy_buffer(self.handle, None) };
-            self.gpu.allocator.lock().free(std::mem::take(&mut self.allocation), self.location);
+        // Each batch holds the memory that it uses, so none does now.
+        if let Some(backing) = self.backing.take().filter(|_| !exit::has_begun()) {
+            self.gpu.allocator.lock().free(backing);
         }
         self.gpu.bases.lock().free.push(self.descriptor_base);
         self.release_callbacks

@@ -4,6 +4,7 @@
 //! their objects to the operating system.
 
 mod allocator;
+mod backing;
 mod buffer_blocks;
 mod bundle;
 mod features;

@@ -1,4 +1,4 @@
-//! The allocations of freed buffers, kept a short while for the next ones.
+//! Freed buffers, kept a short while for the next ones.
 //!
 //! Many programs make and release a temporary buffer in each call. Getting its memory from the
 //! driver takes milliseconds, which is often far longer than the call's kernels.
@@ -7,9 +7,10 @@ use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use gpu_allocator::MemoryLocation;
-use gpu_allocator::vulkan::Allocation;
 
-/// How long an allocation is kept at least, if there is room for it.
+use super::backing::Backing;
+
+/// How long a buffer is kept at least, if there is room for it.
 pub(super) const LIFETIME: Duration = Duration::from_secs(1);
 
 /// Bounds the search.
@@ -23,8 +24,7 @@ pub(super) struct Spares {
 }
 
 struct Spare {
-    allocation: Allocation,
-    location: MemoryLocation,
+    backing: Backing,
     freed: Instant,
 }
 
@@ -42,37 +42,43 @@ impl Spares {
         self.spares.is_empty()
     }
 
-    /// Whether the allocation exists, and is not too large to keep.
-    pub fn accepts(&self, allocation: &Allocation) -> bool {
-        !allocation.is_null() && allocation.size() <= self.max_bytes
+    pub fn accepts(&self, backing: &Backing) -> bool {
+        backing.size_bytes <= self.max_bytes
     }
 
-    pub fn keep(&mut self, allocation: Allocation, location: MemoryLocation) {
-        self.size_bytes += allocation.size();
-        self.spares.push_back(Spare { allocation, location, freed: Instant::now() });
+    pub fn keep(&mut self, backing: Backing) {
+        self.size_bytes += backing.size_bytes;
+        self.spares.push_back(Spare { backing, freed: Instant::now() });
     }
 
-    /// The latest of the smallest that have this size, or up to a quarter more. All our buffers have
-    /// one usage, so Vulkan gives them the same memory types and alignment.
-    pub fn take(&mut self, size_bytes: u64, location: MemoryLocation) -> Option<Allocation> {
+    /// The latest of the smallest that have this size, or up to a quarter more, and this margin.
+    pub fn take(
+        &mut self,
+        size_bytes: u64,
+        location: MemoryLocation,
+        margin_bytes: u64,
+    ) -> Option<Backing> {
         let sizes = size_bytes..=size_bytes + size_bytes / 4;
-        let fits = |it: &Spare| it.location == location && sizes.contains(&it.allocation.size());
-        let fitting = self.spares.iter().enumerate().rev().filter(|(_, spare)| fits(spare));
-        let (index, _) = fitting.min_by_key(|(_, spare)| spare.allocation.size())?;
+        let fits = |it: &Backing| {
+            (it.location, it.margin_bytes) == (location, margin_bytes)
+                && sizes.contains(&it.size_bytes)
+        };
+        let backings = self.spares.iter().map(|spare| &spare.backing).enumerate().rev();
+        let (index, _) = backings.filter(|(_, it)| fits(it)).min_by_key(|(_, it)| it.size_bytes)?;
         self.remove(index)
     }
 
     /// The oldest, if there are too many or it has been kept this long.
-    pub fn take_surplus(&mut self, lifetime: Duration) -> Option<Allocation> {
+    pub fn take_surplus(&mut self, lifetime: Duration) -> Option<Backing> {
         let is_due = self.spares.front()?.freed.elapsed() >= lifetime
             || self.spares.len() > MAX_SPARES
             || self.size_bytes > self.max_bytes;
         is_due.then(|| self.remove(0))?
     }
 
-    fn remove(&mut self, index: usize) -> Option<Allocation> {
-        let allocation = self.spares.remove(index)?.allocation;
-        self.size_bytes -= allocation.size();
-        Some(allocation)
+    fn remove(&mut self, index: usize) -> Option<Backing> {
+        let backing = self.spares.remove(index)?.backing;
+        self.size_bytes -= backing.size_bytes;
+        Some(backing)
     }
 }

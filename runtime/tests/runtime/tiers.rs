@@ -137,3 +137,33 @@ fn the_disk_cache_tells_programs_apart() {
         assert_eq!(queue.read(&out).unwrap(), [expected]);
     }
 }
+
+#[test]
+fn one_pipeline_of_a_large_kernel_serves_every_local_size() {
+    const SOURCE: &str = "
+        #define TIMES_16(x) x x x x x x x x x x x x x x x x
+        uint small(uint x) { TIMES_16(x = ~x;) return x; }
+        uint large(uint x) { TIMES_16(x = small(x);) return x; }
+        kernel void ids(global uint4 *out, uint dimension) {
+            uint id = get_global_id(0);
+            TIMES_16(id = large(large(large(large(id))));)
+            out[id] = (uint4)(get_local_id(0), get_group_id(0), get_num_groups(0),
+                              get_local_size(0) * 10 + get_local_size(dimension));
+        }";
+    let device = &DEVICES[0];
+    for policy in [Specialize::Never, Specialize::Always { seed: 0 }] {
+        let (kernel, queue) = (kernel(device, SOURCE), device.queue());
+        kernel.program().specialize(policy);
+        for (groups, local) in [(1, 1), (5, 3), (2, 64), (7, 100)] {
+            let (items, out) = (groups * local, device.buffer::<[u32; 4]>(800).unwrap());
+            let range = NdRange::new([items as usize]).local([local as usize]);
+            launch(&queue, &kernel, range, &args![out.raw(), 1u32]);
+            let seen = |id| [id % local, id / local, groups, local * 10 + 1];
+            let expected: Vec<_> =
+                (0..800).map(|id| if id < items { seen(id) } else { [0; 4] }).collect();
+            assert_eq!(queue.read(&out).unwrap(), expected);
+        }
+        assert!(policy != Specialize::Never || kernel.program().modules().len() == 1);
+    }
+    assert_valid(device);
+}
