@@ -91,6 +91,7 @@ floor swiftshader:
 
 fuzz: export GALLIVM_PERF ?= nopt
 fuzz: export MESA_SHADER_CACHE_DISABLE = true
+fuzz: export OCLC_CACHE_DIR = target/fuzz-cache
 fuzz: export OCLC_TEST_WITHOUT ?= spirv-val
 fuzz:
 	$(INSTALL) build test clang

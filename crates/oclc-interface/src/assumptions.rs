@@ -8,6 +8,8 @@ impl KernelLayout {
         let facts = &self.facts;
         let extent = |what, [x, y, z]: [u32; 3]| format!("{what} {x}x{y}x{z}");
         let flags = [
+            (facts.checks.is_some(), "checks"),
+            (facts.resumable, "resumable loops"),
             (facts.starts_at_origin, "no offset"),
             (facts.distinct_buffers, "distinct buffers"),
             (facts.wide_ids, "wide ids"),

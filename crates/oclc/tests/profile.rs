@@ -32,7 +32,7 @@ fn prints_a_table_only_on_request() {
     };
     assert_eq!([launches, each, variants], ["1", time, "1"]);
     assert!(time != "0.0ns" && build_time != "0.0ns", "{table}");
-    assert!(variant.contains("range 3x1x1") && variant.contains("by=7"), "{table}");
+    assert!(["range 3x1x1", "by=7", "checks"].iter().all(|it| variant.contains(it)), "{table}");
     assert!(row("to the host")[1].parse::<u64>().unwrap() >= 12, "{table}");
     assert!(table.contains("for 1 program\n"), "{table}");
 }
