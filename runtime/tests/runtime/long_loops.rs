@@ -1,6 +1,6 @@
 //! Launches whose loops are longer than the lavapipe of Mesa 22.3 allows in one dispatch.
 
-use oclc_runtime::interface::{LaunchFacts, Loops, Reflection, Target, VulkanVersion};
+use oclc_runtime::interface::{LaunchFacts, Loops, Processor, Reflection, Target, VulkanVersion};
 use oclc_runtime::{Command, Device, Error, Kernel, NdRange, Program, QueueOptions, args};
 
 use crate::programs::module;
@@ -116,6 +116,8 @@ fn a_resumable_module_runs_only_where_it_is_needed() {
 #[test]
 fn only_loops_that_may_reach_the_limit_are_resumed() {
     let device = &DEVICES[0];
+    // As that driver is, whichever this one is.
+    let target = Target { processor: Processor::Cpu, ..device.target().clone() };
     let is_short = |head: &str, known: Option<u64>| {
         let source = format!(
             "kernel void k(global uint *a, uint n) {{
@@ -124,7 +126,7 @@ fn only_loops_that_may_reach_the_limit_are_resumed() {
         );
         let arguments = known.map(|bits| (1, bits)).into_iter().collect();
         let facts = LaunchFacts { arguments, local_size: Some([64, 1, 1]), ..resumable() };
-        let output = compile(device, &source).generate(device.target(), None, &facts).unwrap();
+        let output = compile(device, &source).generate(&target, None, &facts).unwrap();
         let reflection = Reflection::from_spirv(&output.words).unwrap();
         reflection.kernels[0].loops.expect("the kernel is small") == Loops::Short
     };
