@@ -27,10 +27,12 @@ def print_table(title: str, platforms: list[Platform], columns: list[Rates]) -> 
 
 
 def compare_polybench(platforms: list[Platform], suite: Path, timer: Path) -> None:
+    baseline = polybench.run_all(platforms[0], suite, timer)
+    # oclc compiles at a launch, which a program's own timer counts unless the disk cache spares it.
     for run in ("first", "second"):
-        outputs = [polybench.run_all(platform, suite, timer) for platform in platforms]
+        outputs = [baseline, *(polybench.run_all(it, suite, timer) for it in platforms[1:])]
         for clock, pattern in [("kernels", polybench.KERNEL_TIME), ("own timer", polybench.OWN_TIME)]:
-            columns = [polybench.rates(it, outputs[0], pattern) for it in outputs]
+            columns = [polybench.rates(it, baseline, pattern) for it in outputs]
             print_table(f"PolyBench, {run} run, {clock}", platforms, columns)
 
 

@@ -205,6 +205,7 @@ fn lower_arithmetic(runner: &mut Runner, request: &Request) {
 
 fn hide_from_driver(runner: &mut Runner, inputs: &mut Inputs, target: &Target) {
     runner.run("hide_opaque_constants", |func| facts::hide_opaque_constants(func, inputs));
+    runner.run("clamp_far_indices", workarounds::clamp_far_indices);
     runner.run("hide_long_extremes", |func| workarounds::hide_long_extremes(func, inputs));
     if target.addressing == Addressing::Addresses {
         runner.run("hide_float_bits", |func| workarounds::hide_float_bits(func, inputs));

@@ -8,6 +8,39 @@ use spirv::BuiltIn;
 
 use crate::inputs::{Input, Inputs};
 
+/// Clamps the indices of private arrays that have a huge constant among their terms.
+///
+/// NVIDIA's driver keeps small arrays in registers. It takes that constant out of the index and
+/// scales it to bytes, where it overflows, so that the index then matches no register.
+pub fn clamp_far_indices(func: &mut Function) {
+    const MAX_INDEX: u64 = (1 << 30) - 1;
+    let far_index = |func: &Function, element: Value| match func.def(element)? {
+        (Op::Element(_), &[index]) if func.ty(element).space() == Space::Private => {
+            has_huge_term(func, index, 4).then_some(index)
+        }
+        _ => None,
+    };
+    let mut found = false;
+    func.body.for_each_inst(|value| found |= far_index(func, value).is_some());
+    if found {
+        replace_insts(func, |b, value| {
+            let index = far_index(b, value)?;
+            b.inst_mut(value).args[0] = b.binary_constant(Op::UMin, index, MAX_INDEX);
+            None
+        });
+    }
+}
+
+fn has_huge_term(func: &Function, sum: Value, depth: u32) -> bool {
+    match func.def(sum) {
+        Some((Op::Add | Op::Sub, terms)) if depth > 0 => terms.iter().any(|&term| {
+            let is_huge = |bits| (bits as i32).unsigned_abs() >= 1 << 26;
+            func.as_constant(term).map_or_else(|| has_huge_term(func, term, depth - 1), is_huge)
+        }),
+        _ => false,
+    }
+}
+
 /// Makes the addresses of loads seem to differ between invocations.
 ///
 /// The lavapipe of Mesa 26 loads from a uniform address even when no invocation is active, so

@@ -9,5 +9,5 @@
 
 kernel void run(global int *x)
 {
-    switch (*x) { CASES_16384 *x = -1; } // error here: 16384 cases in a switch, and the limit is 16383
+    switch (*x) { CASES_16384 *x = -1; } // error here: too many cases (the limit is 16383)
 }

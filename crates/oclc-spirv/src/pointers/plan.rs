@@ -103,9 +103,10 @@ impl<'a> Plan<'a> {
         self.signature.parameters[index as usize].kind.is_buffer().then_some(index)
     }
 
-    /// The upper half of an address names the arena, and the lower half is the offset in it.
+    /// The upper half of an address names the arena, and the lower half is the offset in it. A base
+    /// that is divided by an element's size still adds nothing to an index of 32 bits.
     pub fn arena_base(&self, arena: usize) -> u64 {
-        space_base(self.memory.arenas[arena].space) + ((arena as u64) << 32)
+        space_base(self.memory.arenas[arena].space) + ((arena as u64) << 37)
     }
 
     /// The buffers and objects that an access may touch, given the roots of its pointer.
