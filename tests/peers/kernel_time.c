@@ -71,5 +71,7 @@ __attribute__((constructor)) static void print_promptly(void)
 
 __attribute__((destructor)) static void report(void)
 {
-    printf("Kernel time in seconds: %.9f\n", total_ns * 1e-9);
+    // A driver's own child processes load this library too.
+    if (total_ns > 0)
+        printf("Kernel time in seconds: %.9f\n", total_ns * 1e-9);
 }
