@@ -24,7 +24,7 @@ const COLD_SCALE: f64 = 1e-5;
 struct Options {
     /// Runs only the workloads with these names or kinds: plain, tuned, samples, overhead, cold
     workloads: Vec<String>,
-    /// Multiplies the amount of work; 1 suits a large GPU, and 0.002 a CPU
+    /// Multiplies the amount of work; 1 suits a large GPU, and 0.02 a CPU
     #[arg(long, default_value_t = 1.0)]
     scale: f64,
     /// Runs only the back ends whose names contain one of these; the first is the baseline
