@@ -106,6 +106,8 @@ pub enum Feature {
     /// The driver tests the bounds of every access through a descriptor, as NVIDIA's does, so
     /// reads are faster through addresses.
     ChecksDescriptors,
+    /// Branches may nest as deeply as SPIR-V allows. On lavapipe they may not.
+    DeepBranches,
 }
 
 impl Feature {
@@ -123,6 +125,7 @@ impl Feature {
                 | Feature::ExactZeroOperands
                 | Feature::KeepsLoopValues
                 | Feature::ChecksDescriptors
+                | Feature::DeepBranches
                 | Feature::EvenByDefault32
                 | Feature::KeepsDenormals64
                 | Feature::FullRangeDivide32

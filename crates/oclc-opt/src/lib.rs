@@ -16,8 +16,10 @@ mod narrow;
 mod pipeline;
 mod promote;
 mod registers;
+mod shallow;
 mod simplify;
 mod specialize;
+mod spills;
 mod unroll;
 
 pub use dead_code::remove_dead_code;
@@ -30,6 +32,7 @@ pub use narrow::narrow_integers;
 pub use pipeline::{Level, Runner, optimize};
 pub use promote::promote_slots;
 pub use registers::keep_in_registers;
+pub use shallow::make_shallow;
 pub use simplify::simplify;
 pub use specialize::specialize_calls;
 pub use unroll::{unroll_fully, unroll_partly};

@@ -25,6 +25,7 @@ mod join;
 mod layout;
 mod legalise;
 mod memory;
+mod nesting;
 mod pipeline;
 mod pointers;
 mod refine;

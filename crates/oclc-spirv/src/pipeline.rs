@@ -4,7 +4,7 @@
 //! those come to refer to its buffers and its argument block.
 
 use oclc_interface::{Addressing, CheckTables, Feature, KernelLayout, LaunchFacts, Target};
-use oclc_ir::{FuncId, Function, Kernel, Module};
+use oclc_ir::{FuncId, Kernel, Module};
 use oclc_opt::{Level, Runner, narrow_integers, specialize_calls};
 
 use crate::cpu::Growth;
@@ -14,6 +14,7 @@ use crate::inputs::{Inputs, lower_queries};
 use crate::layout::{self, ValueOffsets};
 use crate::legalise::supply_features;
 use crate::memory::Memory;
+use crate::nesting::{check_nesting, suit_depth_to_driver};
 use crate::refine::{DEFAULT_UNROLL, lighten_loops, widen_accesses};
 use crate::regroup::regroup;
 use crate::resume::{self, Context};
@@ -25,8 +26,6 @@ use crate::{
     workarounds,
 };
 
-/// How deeply constructs may nest. SPIR-V's own limit is 1,023.
-const MAX_NESTING: usize = 1_000;
 const MAX_VARIABLE_BYTES: u32 = 1 << 30;
 
 /// One kernel's code. The last function is its entry point, and reaches all the others.
@@ -171,6 +170,7 @@ fn legalize(
         // After the optimiser, which would find new constants to hide.
         hide_from_driver(&mut runner, &mut inputs, request.target);
     }
+    suit_depth_to_driver(&mut module, request.target)?;
     supply_features(&mut module, &mut memory, request.target)?;
     let mut count = 0;
     for &id in &functions {
@@ -227,12 +227,4 @@ fn level(request: &Request) -> Level {
 
 fn last_function(module: &Module) -> FuncId {
     module.functions.keys().next_back().expect("a kernel has a function")
-}
-
-fn check_nesting(func: &Function) -> Result<(), Unsupported> {
-    if func.body.depth() <= MAX_NESTING {
-        return Ok(());
-    }
-    let message = format!("control flow in '{}' nests over {MAX_NESTING} levels deep", func.name);
-    Err(Unsupported { location: func.location, message })
 }

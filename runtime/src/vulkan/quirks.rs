@@ -13,7 +13,7 @@ pub(super) fn apply(driver: &vk::PhysicalDeviceDriverProperties, features: &mut 
         features.insert(Feature::ChecksDescriptors);
     }
     if driver.driver_id != vk::DriverId::MESA_LLVMPIPE {
-        features.insert(Feature::SkipsUntakenLoads);
+        features.extend([Feature::SkipsUntakenLoads, Feature::DeepBranches]);
     } else if mesa_release(&text).is_none_or(|release| release < LAVAPIPE_WITH_SUBGROUPS) {
         features.remove(&Feature::Subgroups);
         features.remove(&Feature::SubgroupExtendedTypes);

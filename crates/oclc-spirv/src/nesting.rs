@@ -1,0 +1,64 @@
+//! Keeps control flow within the depths that SPIR-V and drivers allow.
+
+use cranelift_entity::SecondaryMap;
+use oclc_interface::{Feature, Processor, Target};
+use oclc_ir::{FuncId, Function, Module, Op};
+use oclc_opt::analysis::Depth;
+use oclc_opt::edit::replace_insts;
+use oclc_opt::{Runner, make_shallow, promote_slots};
+
+use crate::Unsupported;
+
+/// How deeply constructs may nest. SPIR-V's own limit is 1,023.
+const MAX_NESTING: usize = 1_000;
+/// lavapipe silently ignores branches below its 80th level. Later passes, and it, add some levels.
+const MAX_LAVAPIPE_LEVELS: usize = 72;
+
+pub fn check_nesting(func: &Function) -> Result<(), Unsupported> {
+    check(func, func.body.depth(), MAX_NESTING)
+}
+
+/// Requires: pointers lowered, and the entry point as the first function.
+pub fn suit_depth_to_driver(module: &mut Module, target: &Target) -> Result<(), Unsupported> {
+    if target.has(Feature::DeepBranches) || inlined_levels(module) <= MAX_LAVAPIPE_LEVELS {
+        return Ok(());
+    }
+    for id in module.functions.keys().collect::<Vec<_>>() {
+        let mut runner = Runner::take(module, id);
+        runner.run("repeat_elements", repeat_elements);
+        runner.run("make_shallow", make_shallow);
+        runner.run("promote_slots", promote_slots);
+    }
+    // A module for GPUs is right on those.
+    if target.processor == Processor::Gpu {
+        return Ok(());
+    }
+    check(&module.functions[FuncId::default()], inlined_levels(module), MAX_LAVAPIPE_LEVELS)
+}
+
+fn inlined_levels(module: &Module) -> usize {
+    let mut levels = SecondaryMap::<FuncId, usize>::new();
+    for id in module.callees_first(FuncId::default()) {
+        levels[id] = Depth::of_region(&module.functions[id].body, &|callee| levels[callee]).levels;
+    }
+    levels[FuncId::default()]
+}
+
+/// Gives each access a pointer of its own, since none can be passed from one branch to another.
+fn repeat_elements(func: &mut Function) {
+    replace_insts(func, |b, value| {
+        let pointer = *b.inst(value).args.first()?;
+        if let (element @ Op::Element(_), &[index]) = b.def(pointer)? {
+            b.inst_mut(value).args[0] = b.emit(element, b.ty(pointer), &[index]);
+        }
+        None
+    });
+}
+
+fn check(func: &Function, depth: usize, limit: usize) -> Result<(), Unsupported> {
+    if depth <= limit {
+        return Ok(());
+    }
+    let message = format!("control flow in '{}' nests over {limit} levels deep", func.name);
+    Err(Unsupported { location: func.location, message })
+}
