@@ -3,14 +3,14 @@
 /*!
 [config]
 kernel_name: run
-arg_in: 0 buffer uint[2] 0 0
-arg_in: 1 uint 66000
 
 [test]
 name: more groups than one dispatch has
 dimensions: 1
 global_size: 70000 0 0
 local_size: 1 0 0
+arg_in: 0 buffer uint[2] 0 0
+arg_in: 1 uint 66000
 arg_out: 0 buffer uint[2] 0xa15fa02b 5
 
 [test]
@@ -18,6 +18,8 @@ name: three dimensions
 dimensions: 3
 global_size: 96 70 80
 local_size: 16 2 2
+arg_in: 0 buffer uint[2] 0 0
+arg_in: 1 uint 66000
 arg_out: 0 buffer uint[2] 0xe1921628 29
 
 [test]
@@ -26,6 +28,8 @@ dimensions: 2
 global_size: 160 200 0
 local_size: 16 2 0
 global_offset: 5 1000 0
+arg_in: 0 buffer uint[2] 0 0
+arg_in: 1 uint 66000
 arg_out: 0 buffer uint[2] 0x18924579 3
 !*/
 

@@ -10,9 +10,9 @@ dimensions: 1
 global_size: 6 0 0
 local_size: 3 0 0
 arg_out: 0 buffer uint[6] 0x87b43ed 0x24aa1a5f 0x9e7f1e5b 0x4cc8ee2a 0x1b34677e 0x8ad4a3dd
-arg_in: 1 buffer uchar[21] NULL
-arg_in: 2 buffer ulong[15] NULL
-arg_in: 3 buffer ulong[15] NULL
+arg_in: 1 int8 NULL
+arg_in: 2 ulong16 NULL
+arg_in: 3 ulong16 NULL
 arg_in: 4 uint 70000
 !*/
 
