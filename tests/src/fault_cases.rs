@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
+use libtest_mimic::Completion;
 use oclc_compiler::{Options, Source};
 use oclc_interface::{Addressing, CheckLevel, ImageShape, Parameter, ParameterKind};
 use oclc_runtime::{
@@ -32,9 +33,12 @@ pub fn variants() -> impl Iterator<Item = Variant> {
 }
 
 /// Runs each kernel of a file once.
-pub fn run(path: &Path, variant: Variant) -> Result<()> {
+pub fn run(path: &Path, variant: Variant) -> Result<Completion> {
     let text = std::fs::read_to_string(path)?;
     with_device(None, |device| {
+        if variant.lacks_addresses_on(device) {
+            return Ok(Completion::ignored_with("needs buffer addresses"));
+        }
         let options: Options = "-cl-std=CL3.0 -w".parse()?;
         let program = build_source(device, Source::new(path, &text), options, variant)?;
         if text.starts_with("// LEVEL: 2") {
@@ -49,7 +53,7 @@ pub fn run(path: &Path, variant: Variant) -> Result<()> {
             .collect();
         program.modules().iter().try_for_each(|words| validate(words))?;
         ensure!(failures.is_empty(), "{}", failures.join("\n"));
-        Ok(())
+        Ok(Completion::Completed)
     })?
 }
 

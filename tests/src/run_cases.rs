@@ -40,6 +40,11 @@ pub enum Variant {
 }
 
 impl Variant {
+    pub fn lacks_addresses_on(self, device: &Device) -> bool {
+        matches!(self, Variant::Source { addressing: Addressing::Addresses, .. })
+            && !device.target().has(Feature::BufferAddress)
+    }
+
     pub const ALL: [Variant; 8] = [
         Variant::Source { addressing: Addressing::Descriptors, optimize: true },
         Variant::Source { addressing: Addressing::Descriptors, optimize: false },
@@ -118,9 +123,7 @@ fn run_on(
     if let Some(name) = exceptions.extension.filter(|name| lacks(device.target(), name)) {
         return Ok(Completion::ignored_with(format!("needs {name}")));
     }
-    if matches!(variant, Variant::Source { addressing: Addressing::Addresses, .. })
-        && !device.target().has(Feature::BufferAddress)
-    {
+    if variant.lacks_addresses_on(device) {
         return Ok(Completion::ignored_with("needs buffer addresses"));
     }
     if case.expect_build_fail {

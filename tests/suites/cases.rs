@@ -35,7 +35,7 @@ fn main() -> Result<ExitCode> {
     for path in programs(&root.join("fault"))? {
         for variant in fault_cases::variants() {
             let (name, path) = (test_name(root, &path), path.clone());
-            let check = move || fault_cases::run(&path, variant).map(|()| Completion::Completed);
+            let check = move || fault_cases::run(&path, variant);
             trials.push(trial(format!("{name}::{variant}"), check));
         }
     }
