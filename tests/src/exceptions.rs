@@ -15,6 +15,8 @@ pub struct Exceptions {
     pub known_failure: Option<&'static str>,
     /// An extension that the program uses without saying so.
     pub extension: Option<&'static str>,
+    /// A kernel goes outside its buffers, which only descriptors keep from the neighbouring ones.
+    pub overruns: bool,
     /// How the names of the tests start whose work-items race within a group.
     racing_tests: Option<&'static str>,
     corrections: Vec<Correction>,
@@ -34,6 +36,7 @@ impl Exceptions {
             match line.split(" | ").collect::<Vec<_>>()[..] {
                 [file, ..] if !program.ends_with(file) => {}
                 [_, cause] => exceptions.known_failure = Some(cause),
+                [_, "overruns", _cause] => exceptions.overruns = true,
                 [_, rule, _cause] => match rule.split_once(' ') {
                     Some(("needs", extension)) => exceptions.extension = Some(extension),
                     Some(("alone", test)) => exceptions.racing_tests = Some(test),

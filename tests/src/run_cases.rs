@@ -40,9 +40,12 @@ pub enum Variant {
 }
 
 impl Variant {
-    pub fn lacks_addresses_on(self, device: &Device) -> bool {
+    fn uses_addresses(self) -> bool {
         matches!(self, Variant::Source { addressing: Addressing::Addresses, .. })
-            && !device.target().has(Feature::BufferAddress)
+    }
+
+    pub fn lacks_addresses_on(self, device: &Device) -> bool {
+        self.uses_addresses() && !device.target().has(Feature::BufferAddress)
     }
 
     pub const ALL: [Variant; 8] = [
@@ -125,6 +128,9 @@ fn run_on(
     }
     if variant.lacks_addresses_on(device) {
         return Ok(Completion::ignored_with("needs buffer addresses"));
+    }
+    if exceptions.overruns && variant.uses_addresses() {
+        return Ok(Completion::ignored_with("overruns its buffers"));
     }
     if case.expect_build_fail {
         return check_build_fails(case).map(|()| Completion::Completed);
