@@ -11,9 +11,9 @@ use super::meter::Meter;
 use super::plan::{Plan, Subject, Variant};
 use super::price::Price;
 use super::{Choice, Request};
+use crate::Result;
 use crate::log::log;
 use crate::variant::Store;
-use crate::{Kernel, Result};
 
 const MAX_CONTESTS: usize = 16;
 /// After so many launches without it, a contest may give its place to a new one.
@@ -28,8 +28,8 @@ pub(super) struct Family {
 }
 
 impl Family {
-    pub fn new(kernel: &Kernel) -> Family {
-        let meter = Meter::new(Price::of(kernel));
+    pub fn new(price: Price) -> Family {
+        let meter = Meter::new(price);
         Family { general: None, contests: Vec::new(), history: History::default(), meter }
     }
 

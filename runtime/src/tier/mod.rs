@@ -52,6 +52,8 @@ struct Request<'a> {
 pub(crate) struct Tiers {
     policy: Specialize,
     guesses: u32,
+    /// Absent until a launch needs it.
+    price: Option<Price>,
     /// Whether one pipeline serves all local sizes. Absent until the first launch.
     regroups: Option<bool>,
     families: FxHashMap<PipelineKey, Family>,
@@ -63,11 +65,16 @@ impl Tiers {
         Tiers { policy, ..Tiers::default() }
     }
 
+    fn price(&mut self, kernel: &Kernel) -> Price {
+        *self.price.get_or_insert_with(|| Price::of(kernel))
+    }
+
     /// The groups to run a launch in, if a compile for each local size would take too long.
     pub fn regroup(&mut self, kernel: &Kernel, grid: &Grid) -> Option<Grid> {
+        let price = self.price(kernel);
         let regroups = *self.regroups.get_or_insert_with(|| {
             let (module, source) = kernel.ir();
-            !Price::of(kernel).is_low() && oclc_spirv::can_regroup(module, source)
+            !price.is_low() && oclc_spirv::can_regroup(module, source)
         });
         (regroups && !kernel.is_checked()).then(|| grid.regrouped(kernel.device().info()))?
     }
@@ -102,9 +109,10 @@ impl Tiers {
         request: &Request,
         items: u64,
     ) -> Result<Choice> {
+        let price = self.price(request.kernel);
         let family = match self.families.get_mut(request.key) {
             Some(family) => family,
-            None => self.families.entry(request.key.clone()).or_insert(Family::new(request.kernel)),
+            None => self.families.entry(request.key.clone()).or_insert(Family::new(price)),
         };
         let least_items = match request.kernel.device().info().kind {
             DeviceKind::Cpu => LEAST_CPU_GUESS_ITEMS,
