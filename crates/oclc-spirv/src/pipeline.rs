@@ -18,7 +18,6 @@ use crate::nesting::{check_nesting, suit_depth_to_driver};
 use crate::refine::{DEFAULT_UNROLL, lighten_loops, widen_accesses};
 use crate::regroup::regroup;
 use crate::resume::{self, Context};
-use crate::schedule::Sizes;
 use crate::shrink::shrink;
 use crate::system::{VariableOffsets, lower_system_buffers, with_system_buffers};
 use crate::{
@@ -133,24 +132,10 @@ fn legalize(
     let signature = with_system_buffers(&kernel.signature, variables);
     let mut memory = pointers::lower(&mut module, entry, &signature, &mut inputs, request)?;
 
-    let functions: Vec<FuncId> = module.functions.keys().collect();
-    for &id in &functions {
-        lower_arithmetic(&mut Runner::take(&mut module, id), request);
-    }
-    let sizes = request.global_size().zip(request.local_size(kernel)).filter(|_| request.optimize);
-    let dispatch = sizes.zip(request.facts.schedule).and_then(|((global, local), wanted)| {
-        schedule::apply(
-            &mut module,
-            &mut memory,
-            &mut inputs,
-            Sizes { global, local },
-            wanted,
-            checks.is_some(),
-            request.target.processor,
-        )
-    });
+    for_each_function(&mut module, |runner| lower_arithmetic(runner, request));
+    let dispatch = schedule::apply(&mut module, &mut memory, &mut inputs, kernel, request);
     // A schedule has done this for the entry point.
-    for &id in functions.iter().skip(dispatch.iter().len()).filter(|_| request.optimize) {
+    for id in module.functions.keys().skip(dispatch.iter().len()).filter(|_| request.optimize) {
         let may_widen = request.facts.schedule.is_some();
         widen_accesses(&mut Runner::take(&mut module, id), &mut memory, DEFAULT_UNROLL, may_widen);
     }
@@ -159,30 +144,11 @@ fn legalize(
     // It counts the loops, so nothing after it may add one.
     let context = Context { request, kernel, memory: &mut memory, inputs: &mut inputs, local_size };
     let loops = resume::apply(&mut module, context);
-    for &id in &functions {
-        let mut runner = Runner::take(&mut module, id);
-        if request.optimize
-            && direct_reads::pays_on(request.target)
-            && runner.run("read_directly", |func| read_directly(func, &mut memory, &mut inputs))
-        {
-            runner.clean_up();
-        }
-        // After the optimiser, which would find new constants to hide.
-        hide_from_driver(&mut runner, &mut inputs, request.target);
-    }
+    // After the optimiser, which would find new constants to hide.
+    for_each_function(&mut module, |runner| suit_driver(runner, &mut memory, &mut inputs, request));
     suit_depth_to_driver(&mut module, request.target)?;
     supply_features(&mut module, &mut memory, request.target)?;
-    let mut count = 0;
-    for &id in &functions {
-        let mut runner = Runner::take(&mut module, id);
-        runner.run("lower_exits", exits::lower_exits);
-        if !request.target.has(Feature::KeepsLoopValues) {
-            runner.run("add_exits", |func| {
-                workarounds::add_untaken_exits(func, &mut inputs, &mut count)
-            });
-        }
-        check_nesting(&runner.func)?;
-    }
+    lower_exits(&mut module, &mut inputs, request.target)?;
 
     let layout = layout::describe(&module, kernel, &offsets, &inputs, &memory, request);
     let layout = KernelLayout { dispatch, loops, checks, ..layout };
@@ -203,7 +169,14 @@ fn lower_arithmetic(runner: &mut Runner, request: &Request) {
     }
 }
 
-fn hide_from_driver(runner: &mut Runner, inputs: &mut Inputs, target: &Target) {
+fn suit_driver(runner: &mut Runner, memory: &mut Memory, inputs: &mut Inputs, request: &Request) {
+    let target = request.target;
+    if request.optimize
+        && direct_reads::pays_on(target)
+        && runner.run("read_directly", |func| read_directly(func, memory, inputs))
+    {
+        runner.clean_up();
+    }
     runner.run("hide_opaque_constants", |func| facts::hide_opaque_constants(func, inputs));
     runner.run("clamp_far_indices", workarounds::clamp_far_indices);
     runner.run("hide_long_extremes", |func| workarounds::hide_long_extremes(func, inputs));
@@ -218,6 +191,28 @@ fn hide_from_driver(runner: &mut Runner, inputs: &mut Inputs, target: &Target) {
         && target.has(Feature::Subgroups)
     {
         runner.run("hide_addresses", |func| workarounds::hide_uniform_addresses(func, inputs));
+    }
+}
+
+fn lower_exits(
+    module: &mut Module,
+    inputs: &mut Inputs,
+    target: &Target,
+) -> Result<(), Unsupported> {
+    let mut count = 0;
+    for_each_function(module, |runner| {
+        runner.run("lower_exits", exits::lower_exits);
+        if !target.has(Feature::KeepsLoopValues) {
+            runner
+                .run("add_exits", |func| workarounds::add_untaken_exits(func, inputs, &mut count));
+        }
+    });
+    module.functions.values().try_for_each(check_nesting)
+}
+
+fn for_each_function(module: &mut Module, mut passes: impl FnMut(&mut Runner)) {
+    for id in module.functions.keys() {
+        passes(&mut Runner::take(module, id));
     }
 }
 

@@ -12,15 +12,15 @@
 //! 3. [`grid`] cuts that box into blocks of merged work-items, and builds the entry point.
 //! 4. [`search`] builds the blocks of several schedules and compares them by their [`cost`].
 
-use oclc_interface::{Dispatch, Processor, Schedule, ScheduleRequest};
-use oclc_ir::{Builder, FuncId, Function, Module, Op, Stmt};
+use oclc_interface::{Dispatch, Schedule, ScheduleRequest};
+use oclc_ir::{Builder, FuncId, Function, Kernel, Module, Op, Stmt};
 use oclc_opt::{Level, Runner, append_body, append_merged, hoist_invariants, unroll_fully};
 
-use crate::check;
 use crate::exits::{enclose_returns, nest_tails};
 use crate::inputs::Inputs;
 use crate::memory::Memory;
 use crate::refine::{DEFAULT_UNROLL, lighten_loops, widen_accesses};
+use crate::{Request, check};
 use counters::Counters;
 use grid::{Extent, Grid};
 use work_item::WorkItem;
@@ -38,24 +38,25 @@ const MAX_MERGED_SIZE: usize = 16_000;
 const MAX_MERGED_ITEMS: u32 = 64;
 
 #[derive(Clone, Copy)]
-pub struct Sizes {
+struct Sizes {
     pub global: [u32; 3],
     pub local: [u32; 3],
 }
 
 /// Replaces the entry point, which is the first function. Returns `None`, and leaves it alone, if
-/// the kernel depends on how its work-items are run.
+/// the request has no schedule or the kernel depends on how its work-items are run.
 pub fn apply(
     module: &mut Module,
     memory: &mut Memory,
     inputs: &mut Inputs,
-    sizes: Sizes,
-    request: ScheduleRequest,
-    has_checks: bool,
-    processor: Processor,
+    kernel: &Kernel,
+    request: &Request,
 ) -> Option<Dispatch> {
+    let wanted = request.facts.schedule.filter(|_| request.optimize)?;
+    let sizes = Sizes { global: request.global_size()?, local: request.local_size(kernel)? };
+    let (has_checks, processor) = (request.facts.checks.is_some(), request.target.processor);
     let mut work_item = WorkItem::of(module, memory, inputs, sizes)?;
-    let unroll = match request {
+    let unroll = match wanted {
         ScheduleRequest::Best(device) => search::first_unroll(device),
         ScheduleRequest::Exactly(schedule) => schedule.unroll,
     };
@@ -64,7 +65,7 @@ pub fn apply(
     }
     let level = if is_for_gpu(unroll) { Level::SpecializedForGpu } else { Level::Specialized };
     let mut scheduler = Scheduler::new(module, memory, work_item, sizes, level, has_checks);
-    let (block, alternatives) = match request {
+    let (block, alternatives) = match wanted {
         ScheduleRequest::Best(device) => search::find_best(&mut scheduler, device, processor)?,
         ScheduleRequest::Exactly(schedule) => {
             let unmerged = Schedule { items: [1; 3], ..schedule };
