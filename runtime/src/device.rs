@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use oclc_interface::{Addressing, Target};
+use oclc_interface::{Addressing, Feature, Processor, Target};
 
 use crate::buffer::bytes_of;
 use crate::command::{Fill, Operation};
@@ -102,8 +102,19 @@ impl Adapter {
         let inner = Arc::get_mut(&mut device.0).expect("probing keeps no handle to the device");
         inner.target.features.extend(behaviour.features);
         inner.caps_loops = behaviour.caps_loops;
+        if !behaviour.has_usable_subgroups {
+            withdraw_subgroups(&mut inner.target);
+        }
         self.physical.instance.mask.apply_to_features(&mut inner.target.features);
         Ok(device)
+    }
+}
+
+fn withdraw_subgroups(target: &mut Target) {
+    target.features.remove(&Feature::Subgroups);
+    target.features.remove(&Feature::SubgroupExtendedTypes);
+    if target.processor == Processor::EightLaneCpu {
+        target.processor = Processor::Cpu;
     }
 }
 

@@ -31,7 +31,7 @@ pub struct DeviceInfo {
     pub device_uuid: [u8; 16],
     pub driver_uuid: [u8; 16],
     pub vulkan: VulkanVersion,
-    /// Without the probed features, which [`Device::target`](crate::Device::target) adds.
+    /// What the driver states. [`Device::target`](crate::Device::target) has what probes make of it.
     pub features: Features,
     /// Known for CPUs, and for GPUs whose vendor has an extension that tells.
     pub compute_units: Option<u32>,

@@ -17,10 +17,9 @@
 
 use oclc_interface::{Loops, Reflection};
 use rspirv::dr::{self, Builder, Operand};
-use rspirv::spirv::{BuiltIn, Decoration, FunctionControl, Op, SelectionControl};
-use rspirv::spirv::{StorageClass, Word};
+use rspirv::spirv::{BuiltIn, FunctionControl, Op, SelectionControl, Word};
 
-use crate::snippets::{StorageArray, count_trips};
+use crate::snippets::{StorageArray, count_trips, declare_input};
 use crate::{Error, Result, module};
 
 /// The report's words before a dispatch: the wanted trip count, and no fault.
@@ -51,9 +50,7 @@ pub(crate) fn add(module: dr::Module, reflection: &Reflection) -> (dr::Module, O
     let mut builder = Builder::new_from_module(module);
     let uint = builder.type_int(32, 0);
     let report = StorageArray::declare(&mut builder, binding, uint, 4);
-    let input = builder.type_pointer(None, StorageClass::Input, uint);
-    let lane = builder.variable(input, None, StorageClass::Input, None);
-    builder.decorate(lane, Decoration::BuiltIn, [BuiltIn::LocalInvocationIndex.into()]);
+    let lane = declare_input(&mut builder, BuiltIn::LocalInvocationIndex, uint);
 
     for index in 0..builder.module_ref().entry_points.len() {
         let operands = &builder.module_ref().entry_points[index].operands;

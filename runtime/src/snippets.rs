@@ -1,7 +1,7 @@
 //! Pieces of SPIR-V that the probes and the rewrites of modules share.
 
 use rspirv::dr::{self, Builder};
-use rspirv::spirv::{Decoration, LoopControl, StorageClass, Word};
+use rspirv::spirv::{BuiltIn, Decoration, LoopControl, StorageClass, Word};
 
 /// Part of SPIR-V from 1.3 on.
 pub(crate) const STORAGE_CLASS_EXTENSION: &str = "SPV_KHR_storage_buffer_storage_class";
@@ -24,6 +24,13 @@ pub(crate) fn count_trips(b: &mut Builder, current: Word, wanted: Word) -> Resul
     b.branch_conditional(more, header, exit, [])?;
     b.begin_block(Some(exit))?;
     Ok(trips)
+}
+
+pub(crate) fn declare_input(b: &mut Builder, built_in: BuiltIn, ty: Word) -> Word {
+    let pointer = b.type_pointer(None, StorageClass::Input, ty);
+    let variable = b.variable(pointer, None, StorageClass::Input, None);
+    b.decorate(variable, Decoration::BuiltIn, [built_in.into()]);
+    variable
 }
 
 /// A storage buffer that holds one array.

@@ -3,6 +3,8 @@
 //! Users store modules, so the JSON form of these types is a file format: a new field needs a
 //! default, and any other change needs a new [`REFLECTION_VERSION`] and a migration.
 
+use std::num::NonZeroU32;
+
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumIter, EnumString};
 
@@ -51,8 +53,11 @@ pub struct KernelLayout {
     /// The buffers that the kernel uses besides its arguments.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub system_buffers: Vec<SystemBinding>,
-    /// Workgroup memory, without that of `local` parameters.
+    /// Workgroup memory with the padding that a driver may add, without that of `local` parameters.
     pub local_memory_bytes: u32,
+    /// Each `local` parameter takes at most its size rounded up to a multiple of this.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub local_element_bytes: Option<NonZeroU32>,
     /// Memory of each work-item that could not be kept in registers.
     pub private_memory_bytes: u32,
     /// Work-items communicate through buffers. Two descriptors of one buffer are not coherent
@@ -70,6 +75,16 @@ pub struct KernelLayout {
     /// What the faults of a checked kernel refer to.
     #[serde(skip)]
     pub checks: Option<CheckTables>,
+}
+
+impl KernelLayout {
+    /// All the workgroup memory of a launch whose `local` arguments have these sizes.
+    pub fn local_bytes_with(&self, argument_bytes: impl IntoIterator<Item = u64>) -> u64 {
+        let unit = self.local_element_bytes.map_or(1, NonZeroU32::get).into();
+        let padded =
+            argument_bytes.into_iter().map(|size| size.div_ceil(unit).saturating_mul(unit));
+        padded.fold(self.local_memory_bytes.into(), u64::saturating_add)
+    }
 }
 
 fn is_default(facts: &LaunchFacts) -> bool {

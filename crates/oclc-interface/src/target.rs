@@ -108,6 +108,10 @@ pub enum Feature {
     ChecksDescriptors,
     /// Branches may nest as deeply as SPIR-V allows. On lavapipe they may not.
     DeepBranches,
+    /// `vulkanMemoryModel` and `vulkanMemoryModelDeviceScope`.
+    MemoryModel,
+    /// Probed: a float that is out of range converts to the nearest 32-bit integer, and NaN to zero.
+    SaturatingConversions,
 }
 
 impl Feature {
@@ -126,6 +130,7 @@ impl Feature {
                 | Feature::KeepsLoopValues
                 | Feature::ChecksDescriptors
                 | Feature::DeepBranches
+                | Feature::SaturatingConversions
                 | Feature::EvenByDefault32
                 | Feature::KeepsDenormals64
                 | Feature::FullRangeDivide32
@@ -182,8 +187,10 @@ impl Target {
         self.features.contains(&feature)
             && match feature {
                 Feature::Int64Atomics => self.has(Feature::Int64),
-                // Both need SPIR-V 1.3.
-                Feature::Subgroups | Feature::BufferAddress => self.vulkan >= VulkanVersion::V1_1,
+                // These need SPIR-V 1.3.
+                Feature::Subgroups | Feature::BufferAddress | Feature::MemoryModel => {
+                    self.vulkan >= VulkanVersion::V1_1
+                }
                 _ => true,
             }
     }

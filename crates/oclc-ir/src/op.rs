@@ -98,7 +98,7 @@ pub enum Op {
     SExt,
     /// Between float types, to nearest even.
     FConvert,
-    /// Rounds towards zero. Out of range is unspecified.
+    /// Rounds towards zero, and saturates. NaN is unspecified, but from `F32` to `I32` gives zero.
     FToU,
     FToS,
     /// Rounds to nearest even.

@@ -2,6 +2,11 @@
 
 use crate::{FuncId, Label, Location, Mark, Value, Values};
 
+/// How deeply constructs may nest. SPIR-V's own limit is 1,023.
+pub const MAX_NESTING: usize = 1_000;
+/// The cases of one switch, as in SPIR-V.
+pub const MAX_CASES: usize = 16_383;
+
 /// Statements that run in order, then an exit.
 #[derive(Clone, Debug, Default, Hash)]
 pub struct Region {

@@ -331,6 +331,8 @@ fn convert(value: Constant, from: Scalar, to: Scalar) -> Option<Constant> {
         match to {
             Scalar::Bool => u64::from(number != 0.0),
             _ if to.is_float() => to.ir().float_bits(number),
+            // By way of an `int`, as at run time.
+            _ if to.ir().bits() < 32 => number as i32 as u64 & mask,
             _ if to.is_signed() => {
                 let largest = (mask / 2) as i64;
                 (number as i64).clamp(-largest - 1, largest) as u64 & mask

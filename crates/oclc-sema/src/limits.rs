@@ -15,9 +15,6 @@ pub const OVERLOADS: usize = 4_096;
 /// The bytes of a declared name, which goes into the module.
 pub const NAME_BYTES: usize = 4_096;
 
-/// The cases of one switch, as in SPIR-V.
-pub const CASES: usize = 16_383;
-
 /// The named labels of one function.
 pub const LABELS: usize = 4_096;
 
@@ -31,6 +28,3 @@ pub const CONSTANT_BYTES: usize = 256 << 20;
 
 /// The instructions of a program before it is optimised.
 pub const INSTRUCTIONS: usize = 4_000_000;
-
-/// Branches, loops and switches within each other. SPIR-V's own limit is 1,023.
-pub const CONTROL_NESTING: usize = 1_000;

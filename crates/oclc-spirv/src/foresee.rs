@@ -7,9 +7,9 @@
 
 use cranelift_entity::EntitySet;
 use oclc_interface::{Feature, Target};
-use oclc_ir::{FuncId, Function, Kernel, Kind, Module, Op, Stmt};
+use oclc_ir::{FuncId, Function, Kernel, Module, Op, Stmt};
 
-use crate::emit::{MAX_CASES, MAX_STRING_BYTES};
+use crate::emit::MAX_STRING_BYTES;
 use crate::{Request, Unsupported, generate};
 
 /// Inlining copies objects and deepens functions, so these are far below the limits.
@@ -47,9 +47,6 @@ fn is_doubtful(func: &Function, target: &Target) -> bool {
     let is_refused = |stmt: &Stmt| match stmt {
         Stmt::Inst(value) if lacks_long_atomics => {
             matches!(func.inst(*value).op, Op::Atomic(_)) && func.accessed_type(*value).bits() == 64
-        }
-        Stmt::Construct(construct) => {
-            matches!(&construct.kind, Kind::Switch { cases, .. } if cases.len() > MAX_CASES)
         }
         _ => false,
     };

@@ -2,6 +2,7 @@
 //! users' hosts depend on them.
 
 use std::collections::BTreeMap;
+use std::num::NonZeroU32;
 
 use oclc_interface::*;
 use oclc_ir::{Kernel, Module, Op, Space};
@@ -100,6 +101,12 @@ pub fn describe(
         });
         sizes.fold(0, u32::saturating_add)
     };
+    // A driver may lay out the variables in any order, each aligned to its elements.
+    let alignments = || in_space(Space::Local).map(|(_, element_bytes)| element_bytes);
+    let least_alignment = alignments().min().unwrap_or(0);
+    let local_padding: u32 = alignments().map(|bytes| bytes - least_alignment).sum();
+    let with_arguments = in_space(Space::Local).filter(|it| !it.0.local_arguments.is_empty());
+    let local_element_bytes = with_arguments.map(|(_, element_bytes)| element_bytes).max();
 
     KernelLayout {
         signature: kernel.signature.clone(),
@@ -108,7 +115,8 @@ pub fn describe(
         implicit_arguments,
         program_data,
         system_buffers,
-        local_memory_bytes: bytes_in(Space::Local),
+        local_memory_bytes: bytes_in(Space::Local).saturating_add(local_padding),
+        local_element_bytes: local_element_bytes.and_then(NonZeroU32::new),
         private_memory_bytes: bytes_in(Space::Private),
         shares_global_memory: memory.buffers.iter().any(|buffer| buffer.coherent),
         dispatch: None,

@@ -2,7 +2,7 @@
 
 #![forbid(unsafe_code)]
 
-use oclc_interface::{LaunchFacts, Reflection, Target};
+use oclc_interface::{Feature, LaunchFacts, Reflection, Target};
 use oclc_ir::{Location, Module};
 use rayon::prelude::*;
 use rspirv::binary::Disassemble;
@@ -89,9 +89,21 @@ const KERNELS_AT_ONCE: usize = 16;
 pub fn generate(module: &Module, request: &Request) -> Result<Output, Unsupported> {
     let kernels = request.kernels(module);
     let all_sizes_known = kernels.iter().all(|kernel| request.local_size(kernel).is_some());
+    let write = |mut writer: emit::ModuleWriter| {
+        for_each_kernel(module, request, |kernel| writer.add_kernel(kernel))?;
+        writer.finish(module)
+    };
+    let output = write(emit::ModuleWriter::new(request, all_sizes_known))?;
+    let Reflection { features, kernels, .. } = &output.reflection;
+    if features.contains(&Feature::MemoryModel)
+        || !kernels.iter().any(|kernel| emit::needs_vulkan_model(kernel, request.target))
+    {
+        return Ok(output);
+    }
+    // A kernel needs another memory model than those before it were written for.
     let mut writer = emit::ModuleWriter::new(request, all_sizes_known);
-    for_each_kernel(module, request, |kernel| writer.add_kernel(kernel))?;
-    writer.finish(module)
+    writer.use_vulkan_model();
+    write(writer)
 }
 
 /// The text of each requested kernel's IR as it goes to the emitter, for `--emit ir`.

@@ -2,15 +2,13 @@
 
 use cranelift_entity::SecondaryMap;
 use oclc_interface::{Feature, Processor, Target};
-use oclc_ir::{FuncId, Function, Module, Op};
+use oclc_ir::{FuncId, Function, MAX_NESTING, Module, Op};
 use oclc_opt::analysis::Depth;
 use oclc_opt::edit::replace_insts;
 use oclc_opt::{Runner, make_shallow, promote_slots};
 
 use crate::Unsupported;
 
-/// How deeply constructs may nest. SPIR-V's own limit is 1,023.
-const MAX_NESTING: usize = 1_000;
 /// lavapipe silently ignores branches below its 80th level. Later passes, and it, add some levels.
 const MAX_LAVAPIPE_LEVELS: usize = 72;
 

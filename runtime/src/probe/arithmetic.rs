@@ -21,6 +21,7 @@ pub(super) fn features(device: &Device) -> Result<Features> {
     }
     let [product, sum] = run(device, shaders::zero_operands(), &[[f32::INFINITY, -0.0]])?[0];
     findings.push((Feature::ExactZeroOperands, product.is_nan() && sum.is_sign_positive()));
+    findings.push((Feature::SaturatingConversions, saturates(device)?));
     Ok(findings.into_iter().filter_map(|(feature, holds)| holds.then_some(feature)).collect())
 }
 
@@ -29,6 +30,12 @@ fn rounds_to_even(device: &Device) -> Result<bool> {
     let outputs = run(device, shaders::rounding(device.target().has(Feature::Float64)), &inputs)?;
     let expected = inputs.iter().map(|&[x, y, ..]| [x + y, x * y, x.to_bits() as f32, x - y]);
     Ok(expected.eq(outputs))
+}
+
+fn saturates(device: &Device) -> Result<bool> {
+    let floats = [-1.5, 3e9, -3e9, 5e9, 1e30, -1e30, f32::INFINITY, f32::NEG_INFINITY, f32::NAN];
+    let outputs = run(device, shaders::conversions(), &floats.map(|x| [x.to_bits(); 2]))?;
+    Ok(outputs == floats.map(|x| [x as i32 as u32, x as u32]))
 }
 
 fn floats(device: &Device, target: &Target) -> Result<Vec<(Feature, bool)>> {

@@ -2,6 +2,7 @@
 
 mod arithmetic;
 mod shaders;
+mod subgroups;
 
 use std::sync::Arc;
 
@@ -20,12 +21,13 @@ use crate::vulkan::{Pipeline, Specialization};
 use crate::{Command, Device, Element, NdRange, Result, args, disk_cache};
 
 /// Raised whenever the probes change.
-const VERSION: u32 = 3;
+const VERSION: u32 = 4;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Behaviour {
     pub features: Features,
     pub caps_loops: bool,
+    pub has_usable_subgroups: bool,
 }
 
 /// The device's behaviour, from the cache or else from running the probes.
@@ -38,7 +40,9 @@ pub(crate) fn behaviour(device: &Device) -> Result<Behaviour> {
     }
     let mut features = arithmetic::features(device)?;
     features.extend(keeps_loop_values(device)?.then_some(Feature::KeepsLoopValues));
-    let behaviour = Behaviour { features, caps_loops: caps_loops(device)? };
+    let has_usable_subgroups =
+        device.target().has(Feature::Subgroups) && subgroups::are_in_order(device)?;
+    let behaviour = Behaviour { features, caps_loops: caps_loops(device)?, has_usable_subgroups };
     log!("probed {behaviour:?}");
     entry.write(&serde_json::to_vec(&behaviour).expect("names and flags are valid JSON"));
     Ok(behaviour)
@@ -76,6 +80,7 @@ fn run_in_groups<T: Element>(
         program_data: None,
         system_buffers: Vec::new(),
         local_memory_bytes: 0,
+        local_element_bytes: None,
         private_memory_bytes: 0,
         shares_global_memory: false,
         dispatch: None,

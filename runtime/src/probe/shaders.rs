@@ -1,6 +1,8 @@
 //! The probes' shaders. Each invocation replaces a record of one buffer with its results, so the
 //! driver can fold nothing.
 
+use std::iter::zip;
+
 use oclc_interface::{Feature, Target};
 use rspirv::binary::Assemble;
 use rspirv::dr::{self, Builder, Operand};
@@ -9,7 +11,7 @@ use rspirv::spirv::{
     FunctionControl, GlslStd450Op, LoopControl, MemoryModel, StorageClass, Word,
 };
 
-use crate::snippets::{StorageArray, count_trips};
+use crate::snippets::{StorageArray, count_trips, declare_input};
 
 pub(super) const ENTRY_POINT: &str = "probe";
 
@@ -21,7 +23,7 @@ pub(super) fn long_loop() -> Vec<u32> {
     let mut b = start();
     let uint = b.type_int(32, 0);
     let words = StorageArray::declare(&mut b, 0, uint, 4);
-    finish(b, 1, |b, block, id| {
+    finish(b, [1; 3], |b, block, id| {
         let wanted = words.load(b, id)?;
         let trips = count_trips(b, block, wanted)?;
         words.store(b, id, trips)
@@ -34,7 +36,7 @@ pub(super) fn search(group_items: u32) -> Vec<u32> {
     let mut b = start();
     let (boolean, uint) = (b.type_bool(), b.type_int(32, 0));
     let words = StorageArray::declare(&mut b, 0, uint, 4);
-    finish(b, group_items, |b, block, id| {
+    finish(b, [group_items, 1, 1], |b, block, id| {
         let [one, two] = [1, 2].map(|number| b.constant_bit32(uint, number));
         let (header, latch, exit, next) = (b.id(), b.id(), b.id(), b.id());
         let own = b.i_mul(uint, None, id, two)?;
@@ -138,24 +140,75 @@ pub(super) fn zero_operands() -> Vec<u32> {
     })
 }
 
+/// Replaces the bits of two floats with an `int` and a `uint` converted from them.
+pub(super) fn conversions() -> Vec<u32> {
+    let mut b = start();
+    let (uint, float) = (b.type_int(32, 0), b.type_float(32, None));
+    let words = StorageArray::declare(&mut b, 0, uint, 4);
+    finish(b, [1; 3], |b, _, id| {
+        let indices: [Word; 2] = record_indices(b, id)?;
+        for (index, convert) in zip(indices, [Builder::convert_f_to_s, Builder::convert_f_to_u]) {
+            let bits = words.load(b, index)?;
+            let x = b.bitcast(float, None, bits)?;
+            let integer = convert(b, uint, None, x)?;
+            words.store(b, index, integer)?;
+        }
+        Ok(())
+    })
+}
+
+/// For one group of this shape. Fills the record of each linear id with the size and the number of
+/// the sub-groups, the id of its own, and its id within that.
+pub(super) fn subgroup_ids(shape: [u32; 3]) -> Vec<u32> {
+    use BuiltIn::*;
+
+    let mut b = start();
+    b.set_version(1, 3);
+    b.capability(Capability::GroupNonUniform);
+    let uint = b.type_int(32, 0);
+    let words = StorageArray::declare(&mut b, 0, uint, 4);
+    let linear_id = declare_input(&mut b, LocalInvocationIndex, uint);
+    let inputs = [SubgroupSize, NumSubgroups, SubgroupId, SubgroupLocalInvocationId]
+        .map(|built_in| declare_input(&mut b, built_in, uint));
+    finish(b, shape, |b, _, _| {
+        let id = b.load(uint, None, linear_id, None, [])?;
+        let indices: [Word; 4] = record_indices(b, id)?;
+        for (index, input) in zip(indices, inputs) {
+            let value = b.load(uint, None, input, None, [])?;
+            words.store(b, index, value)?;
+        }
+        Ok(())
+    })
+}
+
+/// The places in the buffer of the record of `N` elements that has this number.
+fn record_indices<const N: usize>(b: &mut Builder, record: Word) -> Result<[Word; N], dr::Error> {
+    let uint = b.type_int(32, 0);
+    let length = b.constant_bit32(uint, N as u32);
+    let first = b.i_mul(uint, None, record, length)?;
+    let mut indices = [0; N];
+    for (column, index) in (0..).zip(&mut indices) {
+        let offset = b.constant_bit32(uint, column);
+        *index = b.i_add(uint, None, first, offset)?;
+    }
+    Ok(indices)
+}
+
 /// A shader that replaces each record of `N` floats. `compute` gets their type and their values.
 fn map_records<const N: usize>(
     mut b: Builder,
     bits: u32,
     compute: impl FnOnce(&mut Builder, Word, [Word; N]) -> Result<[Word; N], dr::Error>,
 ) -> Vec<u32> {
-    let (uint, float) = (b.type_int(32, 0), b.type_float(bits, None));
+    let float = b.type_float(bits, None);
     let floats = StorageArray::declare(&mut b, 0, float, bits / 8);
-    finish(b, 1, |b, _, id| {
-        let length = b.constant_bit32(uint, N as u32);
-        let first = b.i_mul(uint, None, id, length)?;
-        let (mut indices, mut operands) = ([0; N], [0; N]);
-        for column in 0..N {
-            let offset = b.constant_bit32(uint, column as u32);
-            indices[column] = b.i_add(uint, None, first, offset)?;
-            operands[column] = floats.load(b, indices[column])?;
+    finish(b, [1; 3], |b, _, id| {
+        let indices: [Word; N] = record_indices(b, id)?;
+        let mut operands = [0; N];
+        for (operand, index) in zip(&mut operands, indices) {
+            *operand = floats.load(b, index)?;
         }
-        for (index, result) in indices.into_iter().zip(compute(b, float, operands)?) {
+        for (index, result) in zip(indices, compute(b, float, operands)?) {
             b.decorate(result, Decoration::NoContraction, []);
             floats.store(b, index, result)?;
         }
@@ -175,14 +228,12 @@ fn start() -> Builder {
 /// Adds the entry point. `body` gets its first block and the invocation's index.
 fn finish(
     mut b: Builder,
-    group_items: u32,
+    local_size: [u32; 3],
     body: impl FnOnce(&mut Builder, Word, Word) -> Result<(), dr::Error>,
 ) -> Vec<u32> {
     let (void, uint) = (b.type_void(), b.type_int(32, 0));
     let uint3 = b.type_vector(uint, 3);
-    let pointer = b.type_pointer(None, StorageClass::Input, uint3);
-    let global_id = b.variable(pointer, None, StorageClass::Input, None);
-    b.decorate(global_id, Decoration::BuiltIn, [BuiltIn::GlobalInvocationId.into()]);
+    let global_id = declare_input(&mut b, BuiltIn::GlobalInvocationId, uint3);
     let signature = b.type_function(void, []);
 
     let add_function = || -> Result<(), dr::Error> {
@@ -195,7 +246,10 @@ fn finish(
         b.end_function()
     };
     add_function().expect("the blocks are well formed");
-    b.entry_point(ExecutionModel::GLCompute, FUNCTION, ENTRY_POINT, [global_id]);
-    b.execution_mode(FUNCTION, ExecutionMode::LocalSize, [group_items, 1, 1]);
+    let globals = b.module_ref().types_global_values.iter();
+    let inputs = globals.filter(|it| it.operands == [StorageClass::Input.into()]);
+    let inputs: Vec<Word> = inputs.filter_map(|it| it.result_id).collect();
+    b.entry_point(ExecutionModel::GLCompute, FUNCTION, ENTRY_POINT, inputs);
+    b.execution_mode(FUNCTION, ExecutionMode::LocalSize, local_size);
     b.module().assemble()
 }

@@ -20,6 +20,7 @@ const STORAGE_8: Promoted = Promoted(khr::_8bit_storage::NAME, VulkanVersion::V1
 const FLOAT16_INT8: Promoted = Promoted(khr::shader_float16_int8::NAME, VulkanVersion::V1_2);
 const ATOMIC_INT64: Promoted = Promoted(khr::shader_atomic_int64::NAME, VulkanVersion::V1_2);
 const BUFFER_ADDRESS: Promoted = Promoted(khr::buffer_device_address::NAME, VulkanVersion::V1_2);
+const MEMORY_MODEL: Promoted = Promoted(khr::vulkan_memory_model::NAME, VulkanVersion::V1_2);
 const SUBGROUP_TYPES: Promoted =
     Promoted(khr::shader_subgroup_extended_types::NAME, VulkanVersion::V1_2);
 pub(super) const SUBGROUP_SIZE: Promoted =
@@ -51,6 +52,7 @@ impl Extensions {
             FLOAT16_INT8,
             ATOMIC_INT64,
             BUFFER_ADDRESS,
+            MEMORY_MODEL,
             FLOAT_CONTROLS,
             SUBGROUP_TYPES,
             SUBGROUP_SIZE,
@@ -75,6 +77,7 @@ pub(super) struct FeatureStructs {
     float16_int8: vk::PhysicalDeviceShaderFloat16Int8Features<'static>,
     atomic_int64: vk::PhysicalDeviceShaderAtomicInt64Features<'static>,
     buffer_address: vk::PhysicalDeviceBufferDeviceAddressFeatures<'static>,
+    memory_model: vk::PhysicalDeviceVulkanMemoryModelFeatures<'static>,
     atomic_float: vk::PhysicalDeviceShaderAtomicFloatFeaturesEXT<'static>,
     subgroup_types: vk::PhysicalDeviceShaderSubgroupExtendedTypesFeatures<'static>,
     pub subgroup_size: vk::PhysicalDeviceSubgroupSizeControlFeatures<'static>,
@@ -84,7 +87,7 @@ pub(super) struct FeatureStructs {
 
 impl FeatureStructs {
     /// Each feature with a flag that it needs.
-    fn flags(&mut self) -> [(Feature, &mut vk::Bool32); 15] {
+    fn flags(&mut self) -> [(Feature, &mut vk::Bool32); 17] {
         let floats = &mut self.atomic_float;
         [
             (Feature::Int8, &mut self.float16_int8.shader_int8),
@@ -105,6 +108,8 @@ impl FeatureStructs {
                 &mut self.subgroup_types.shader_subgroup_extended_types,
             ),
             (Feature::BufferAddress, &mut self.buffer_address.buffer_device_address),
+            (Feature::MemoryModel, &mut self.memory_model.vulkan_memory_model),
+            (Feature::MemoryModel, &mut self.memory_model.vulkan_memory_model_device_scope),
         ]
     }
 
@@ -142,6 +147,9 @@ impl FeatureStructs {
         }
         if extensions.has(BUFFER_ADDRESS) {
             chain = chain.push_next(&mut self.buffer_address);
+        }
+        if extensions.has(MEMORY_MODEL) {
+            chain = chain.push_next(&mut self.memory_model);
         }
         if extensions.can_use(ext::shader_atomic_float::NAME) {
             chain = chain.push_next(&mut self.atomic_float);

@@ -50,8 +50,7 @@ impl Pipeline {
     ) -> Result<Pipeline> {
         let Shader { gpu, layout, .. } = &*shader;
         let local_bytes = specialization.local_bytes.iter().copied();
-        let needed =
-            local_bytes.clone().fold(layout.local_memory_bytes.into(), u64::saturating_add);
+        let needed = layout.local_bytes_with(local_bytes.clone());
         let limit = gpu.info.limits.local_memory_bytes;
         if needed > limit.into() {
             return Err(Error::LocalMemory {

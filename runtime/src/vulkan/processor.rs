@@ -2,7 +2,6 @@
 
 use oclc_interface::{Feature, Processor};
 
-use super::quirks::mesa_release;
 use crate::{DeviceInfo, DeviceKind};
 
 /// From this release on, lavapipe is known to compute once what all lanes share.
@@ -22,6 +21,11 @@ pub(crate) fn of(info: &DeviceInfo) -> Processor {
         DeviceKind::Cpu => Processor::Cpu,
         _ => Processor::Gpu,
     }
+}
+
+/// The 22 of "Mesa 22.3.6". The driver's version number does not tell.
+fn mesa_release(text: &str) -> Option<u32> {
+    text.strip_prefix("Mesa ")?.split('.').next()?.parse().ok()
 }
 
 /// The bytes before and after each buffer that kernels may read and ignore.

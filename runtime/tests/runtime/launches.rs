@@ -250,6 +250,27 @@ fn ranges_and_local_memory_are_checked_against_the_device() {
 }
 
 #[test]
+fn local_memory_is_counted_with_its_padding() {
+    let source = "kernel void mix(global int4 *out, local int4 *wide, local char *narrow) {
+        wide[get_local_id(0)] = *out;
+        narrow[get_local_id(0)] = out->y;
+        barrier(CLK_LOCAL_MEM_FENCE);
+        *out = wide[out->x] + narrow[out->z];
+    }";
+    let device = &DEVICES[0];
+    let limit = u64::from(device.info().limits.local_memory_bytes);
+    let (mix, out) = (kernel(device, source), device.buffer::<i32>(4).unwrap());
+    let error = |wide, narrow| {
+        command(&mix, 1, &args![&out, Arg::local_bytes(wide), Arg::local_bytes(narrow)]).err()
+    };
+    assert_eq!(error(limit - 32, 16), None);
+    // The first is rounded up to whole vectors, and the second may lie before it.
+    for (wide, narrow) in [(limit - 15, 1), (limit - 31, 17)] {
+        assert!(matches!(error(wide, narrow), Some(Error::LocalMemory { .. })), "{wide}");
+    }
+}
+
+#[test]
 fn a_required_local_size_is_used_and_enforced() {
     let source = "__attribute__((reqd_work_group_size(3, 1, 1)))
     kernel void size(global int *out) { *out = get_local_size(0); }";

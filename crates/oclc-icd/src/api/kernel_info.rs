@@ -111,9 +111,9 @@ fn work_group_info(
         CL_KERNEL_COMPILE_WORK_GROUP_SIZE => {
             Info::sizes(built.signature().required_local_size.unwrap_or_default().map(u64::from))
         }
-        CL_KERNEL_LOCAL_MEM_SIZE => Info::ulong(
-            kernel.local_argument_bytes().saturating_add(layout()?.local_memory_bytes.into()),
-        ),
+        CL_KERNEL_LOCAL_MEM_SIZE => {
+            Info::ulong(layout()?.local_bytes_with(kernel.local_argument_bytes()))
+        }
         CL_KERNEL_PRIVATE_MEM_SIZE => Info::ulong(layout()?.private_memory_bytes.into()),
         _ => return Err(CL_INVALID_VALUE),
     })

@@ -78,13 +78,13 @@ impl Kernel {
         }
     }
 
-    /// The sum of the `local` arguments that have been set.
-    pub fn local_argument_bytes(&self) -> u64 {
+    /// The sizes of the `local` arguments that have been set.
+    pub fn local_argument_bytes(&self) -> Vec<u64> {
         let size = |argument: &Argument| match argument {
             Argument::Plain(argument) => argument.as_local_bytes(),
             Argument::Memory(_) => None,
         };
-        self.arguments.lock().iter().flatten().filter_map(size).fold(0, u64::saturating_add)
+        self.arguments.lock().iter().flatten().filter_map(size).collect()
     }
 
     pub fn launch(&self, mut to: Submission, kind: cl_command_type, range: NdRange) -> Result {

@@ -81,8 +81,11 @@ fn float(op: Op, ty: Type, from: Type, args: &[u64]) -> Option<u64> {
         Op::FNe => return Some((arg(0) != arg(1)).into()),
         Op::FLt => return Some((arg(0) < arg(1)).into()),
         Op::FLe => return Some((arg(0) <= arg(1)).into()),
-        Op::FToU => return Some(arg(0) as u64),
-        Op::FToS => return Some(arg(0) as i64 as u64),
+        Op::FToU => return Some((arg(0) as u64).min(ty.mask())),
+        Op::FToS => {
+            let most = (ty.mask() >> 1) as i64;
+            return Some((arg(0) as i64).clamp(!most, most) as u64);
+        }
         Op::FAdd => arg(0) + arg(1),
         Op::FSub => arg(0) - arg(1),
         Op::FMul => arg(0) * arg(1),

@@ -7,7 +7,6 @@ use oclc_source::{Diagnostic, Span};
 
 use super::Checker;
 use super::statement::Enclosing;
-use crate::limits;
 use crate::tree::{Case, Stmt, StmtId, Switch};
 use crate::types::{Scalar, Type};
 
@@ -87,7 +86,12 @@ impl Checker<'_> {
         };
         self.open_switch().cases.push(Case { range, label });
         let count = self.open_switch().ranges.len();
-        self.is_within(count, limits::CASES, span.start.into(), "the switch has too many cases");
+        self.is_within(
+            count,
+            oclc_ir::MAX_CASES,
+            span.start.into(),
+            "the switch has too many cases",
+        );
     }
 
     fn open_switch(&mut self) -> &mut OpenSwitch {

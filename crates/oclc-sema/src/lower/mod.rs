@@ -105,9 +105,9 @@ pub fn lower_program(
         (lowering.options, lowering.library) = (&unit.options, &unit.library);
         let func = lowering.function(function);
         let (depth, place) = (func.body.depth(), Loc::from_raw(func.location.0));
-        if depth > limits::CONTROL_NESTING {
+        if depth > ir::MAX_NESTING {
             let problem = format!("control flow in '{}' is nested too deeply", func.name);
-            diagnostics.stop_at_limit(place, &problem, limits::CONTROL_NESTING);
+            diagnostics.stop_at_limit(place, &problem, ir::MAX_NESTING);
         } else if lowering.is_exhausted() {
             let problem = format!("with '{}', the program has too many instructions", func.name);
             diagnostics.stop_at_limit(place, &problem, limits::INSTRUCTIONS);

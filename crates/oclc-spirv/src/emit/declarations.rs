@@ -76,6 +76,11 @@ impl<'a> Declarations<'a> {
         }
     }
 
+    /// Whether the memory model is Vulkan's. Otherwise it is GLSL450.
+    pub fn has_vulkan_model(&self) -> bool {
+        self.features.contains(&Feature::MemoryModel)
+    }
+
     /// Fails the module if it has too many of `what`.
     pub fn limit(&mut self, count: usize, max: usize, what: &str) {
         if count > max {

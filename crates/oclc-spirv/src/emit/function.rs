@@ -2,13 +2,13 @@
 
 use cranelift_entity::SecondaryMap;
 use oclc_ir::{Call, Construct, Exit, Function, Kind, Leaf, Location, Region, Stmt};
-use oclc_ir::{Target, Type, Unroll, Value};
+use oclc_ir::{MAX_CASES, Target, Type, Unroll, Value};
 use rspirv::dr::{self, Instruction, Operand};
 use rustc_hash::FxHashMap;
 use spirv::{FunctionControl, LoopControl, Op, SelectionControl, Word};
 
 use super::declarations::{Declarations, ids, literal};
-use super::limits::{MAX_BRANCHES, MAX_CASES, MAX_PARAMETERS};
+use super::limits::{MAX_BRANCHES, MAX_PARAMETERS};
 use super::variables::Variables;
 
 /// The block that an exit target stands for, and the branches to it so far.

@@ -204,8 +204,8 @@ impl FunctionWriter<'_, '_, '_> {
         if ty == pair_type { pair } else { self.compute(Spv::Bitcast, ty, ids(&[pair])) }
     }
 
-    /// The pointer to an [`Op::Element`] of type `ty`, and whether it is a device address.
-    fn pointer(&mut self, element: Value, ty: Type) -> (Word, bool) {
+    /// The pointer to an [`Op::Element`] of type `ty`.
+    fn pointer(&mut self, element: Value, ty: Type) -> Word {
         let Some((Op::Element(array), &[index])) = self.func.def(element) else {
             panic!("pointers must be lowered before they are emitted");
         };
@@ -216,7 +216,7 @@ impl FunctionWriter<'_, '_, '_> {
             base => base,
         };
         let (ty, index) = (self.out.ty(ty), self.value(index));
-        (self.access_chain(base, ty, index), matches!(base, Base::DevicePointer(_)))
+        self.access_chain(base, ty, index)
     }
 
     fn local(&mut self, array: u32, pointer_type: Word) -> Word {
@@ -246,16 +246,17 @@ impl FunctionWriter<'_, '_, '_> {
     }
 
     fn load(&mut self, ty: Type, element: Value, access: Access) -> Word {
-        let (pointer, is_address) = self.pointer(element, ty);
+        let pointer = self.pointer(element, ty);
         let (ty, mut operands) = (self.out.ty(ty), ids(&[pointer]));
-        add_memory_operands(&mut operands, access, is_address);
+        operands.extend(self.memory_operands(element, access, MemoryAccess::MAKE_POINTER_VISIBLE));
         self.compute(Spv::Load, ty, operands)
     }
 
     fn store(&mut self, element: Value, value: Value, access: Access) {
-        let (pointer, is_address) = self.pointer(element, self.func.ty(value));
+        let pointer = self.pointer(element, self.func.ty(value));
         let mut operands = ids(&[pointer, self.value(value)]);
-        add_memory_operands(&mut operands, access, is_address);
+        let sharing = MemoryAccess::MAKE_POINTER_AVAILABLE;
+        operands.extend(self.memory_operands(element, access, sharing));
         self.perform(Spv::Store, operands);
     }
 
@@ -273,7 +274,7 @@ impl FunctionWriter<'_, '_, '_> {
             AtomicOp::Store => self.semantics(false, releases, true),
             _ => self.semantics(acquires, releases, true),
         };
-        let mut operands = vec![self.pointer(args[0], ty).0, scope, semantics];
+        let mut operands = vec![self.pointer(args[0], ty), scope, semantics];
         match self.values(&args[1..])[..] {
             [expected, desired] => operands.extend([reads, desired, expected]),
             ref others => operands.extend(others),
@@ -373,12 +374,4 @@ fn directions(order: Order) -> (bool, bool) {
         Order::Release => (false, true),
         Order::AcqRel | Order::SeqCst => (true, true),
     }
-}
-
-fn add_memory_operands(operands: &mut Vec<Operand>, access: Access, is_address: bool) {
-    let mut flags = MemoryAccess::NONE;
-    flags.set(MemoryAccess::VOLATILE, access.volatile);
-    flags.set(MemoryAccess::ALIGNED, is_address);
-    operands.extend((!flags.is_empty()).then(|| flags.into()));
-    operands.extend(is_address.then(|| u32::from(access.align_bytes).into()));
 }

@@ -7,7 +7,6 @@ pub const MAX_IDS: Word = 4_100_000;
 pub const MAX_STRING_BYTES: usize = 65_535;
 pub const MAX_PARAMETERS: usize = 255;
 pub const MAX_MEMBERS: usize = 16_383;
-pub const MAX_CASES: usize = 16_383;
 /// An instruction has at most 65,535 words, and a phi takes two for each branch.
 pub const MAX_BRANCHES: usize = 32_766;
 /// The instruction of an entry point must hold these and its name.

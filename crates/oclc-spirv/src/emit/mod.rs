@@ -1,7 +1,8 @@
 //! Writes legalised kernels as SPIR-V, one instruction of the IR at a time.
 //!
 //! This file assembles the module. `declarations` has the types and constants, `variables` a
-//! kernel's interface and memory, `function` the control flow and `instructions` the rest.
+//! kernel's interface and memory, `function` the control flow, `memory_model` the operands of
+//! accesses and `instructions` the rest.
 
 use std::collections::BTreeSet;
 
@@ -18,13 +19,15 @@ use declarations::Declarations;
 pub use declarations::missing_feature;
 use function::FunctionWriter;
 use limits::MAX_IDS;
-pub use limits::{MAX_CASES, MAX_STRING_BYTES};
+pub use limits::MAX_STRING_BYTES;
+pub use memory_model::needs_vulkan_model;
 use variables::{Variables, buffer_class};
 
 mod declarations;
 mod function;
 mod instructions;
 mod limits;
+mod memory_model;
 mod subgroups;
 mod variables;
 
@@ -51,7 +54,18 @@ impl<'a> ModuleWriter<'a> {
         }
     }
 
+    /// Requires: no kernel has been added.
+    pub fn use_vulkan_model(&mut self) {
+        self.declarations.require(Feature::MemoryModel);
+        self.declarations.capabilities.insert(Capability::VulkanMemoryModelDeviceScope);
+    }
+
+    /// The first kernel chooses the memory model, unless that is chosen already.
     pub fn add_kernel(&mut self, kernel: Legal) -> Result<(), Unsupported> {
+        let target = self.declarations.request.target;
+        if self.layouts.is_empty() && needs_vulkan_model(&kernel.layout, target) {
+            self.use_vulkan_model();
+        }
         let out = &mut self.declarations;
         let ids: Vec<Word> = kernel.module.functions.keys().map(|_| out.new_id()).collect();
         let entry = ids[0];
@@ -187,7 +201,11 @@ fn write_preamble(
         false => AddressingModel::Logical,
         true => AddressingModel::PhysicalStorageBuffer64,
     };
-    let operands = vec![addressing.into(), MemoryModel::GLSL450.into()];
+    let model = match reflection.features.contains(&Feature::MemoryModel) {
+        false => MemoryModel::GLSL450,
+        true => MemoryModel::Vulkan,
+    };
+    let operands = vec![addressing.into(), model.into()];
     module.memory_model = Some(Instruction::new(Op::MemoryModel, None, None, operands));
 }
 
@@ -226,6 +244,7 @@ fn declaration(feature: Feature) -> Option<(Capability, Option<Extension>)> {
             Capability::PhysicalStorageBufferAddresses,
             Some(("SPV_KHR_physical_storage_buffer", V1_2)),
         ),
+        MemoryModel => (Capability::VulkanMemoryModel, Some(("SPV_KHR_vulkan_memory_model", V1_2))),
         PreserveSpecials16 | PreserveSpecials32 | PreserveSpecials64 => {
             (Capability::SignedZeroInfNanPreserve, float_controls)
         }

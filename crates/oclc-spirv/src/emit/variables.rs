@@ -127,7 +127,8 @@ impl<'a> Variables<'a> {
                 out.require(Feature::BufferAddress);
                 let element = buffer_element(out, element);
                 let block = block_type(out, element, Decoration::Block);
-                if coherent {
+                // Without the model, this is what GLSL's compilers write.
+                if coherent && !out.has_vulkan_model() {
                     out.decorate_member(block, Decoration::Coherent, &[]);
                 }
                 if immutable {

@@ -19,6 +19,7 @@ mod long_division;
 mod narrow_arithmetic;
 mod narrow_storage;
 mod pairs;
+mod saturation;
 mod word_conversions;
 mod words;
 
@@ -30,6 +31,9 @@ pub fn supply_features(
     use Feature::*;
 
     let lacks_any = |features: &[Feature]| !features.iter().all(|&feature| target.has(feature));
+    if lacks_any(&[SaturatingConversions]) {
+        run(module, saturation::saturate_conversions);
+    }
     if lacks_any(&[PreserveSpecials16, PreserveSpecials32, PreserveSpecials64]) {
         run(module, |func| float_tests::test_specials_by_bits(func, target));
     }
