@@ -29,7 +29,7 @@ pub fn optimize(module: &mut Module, entry: FuncId, level: Level) {
     let mut inliner = Inliner::new(module, &order, level);
     for id in order {
         let mut runner = Runner::take(module, id);
-        runner.run("remove_gotos", remove_gotos);
+        runner.run_in_module("remove_gotos", remove_gotos);
         // Before inlining, because a callee's variables are in registers already.
         runner.run("promote_slots", promote_slots);
         runner.run_in_module("inline_calls", |func, module| inliner.inline_calls(func, module));

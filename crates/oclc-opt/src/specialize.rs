@@ -33,7 +33,7 @@ pub fn specialize_calls(module: &mut Module, entry: FuncId, mut visit: impl FnMu
 
     while let Some(id) = pending.pop() {
         let mut runner = Runner::take(module, id);
-        runner.run("remove_gotos", remove_gotos);
+        runner.run_in_module("remove_gotos", remove_gotos);
         runner.run("promote_slots", promote_slots);
         runner.run("visit", &mut visit);
         runner.clean_up();

@@ -8,6 +8,8 @@ use crate::numeric::Numeric;
 
 const MAX_NESTING: usize = 4;
 const MAX_LOOP_NESTING: usize = 2;
+/// With jumps back to so many labels, the compiler lays a function out flat.
+const TANGLED_LABELS: usize = 9;
 
 /// Where the next statement goes.
 #[derive(Default)]
@@ -29,10 +31,17 @@ pub struct Flow {
 impl Function<'_> {
     /// About `count` statements, nested ones included.
     pub fn body(&mut self, count: usize) -> String {
-        let labels = if self.has(Feature::Gotos) { self.dice.number(1..=5) } else { 0 };
+        let is_tangled = self.has(Feature::Gotos) && self.dice.one_in(4);
+        let least_labels = if is_tangled { TANGLED_LABELS } else { 1 };
+        let labels = least_labels + self.dice.number(..5);
+        let labels = if self.has(Feature::Gotos) { labels } else { 0 };
         self.flow = Flow { labels, ..Flow::default() };
         let mut text = self.statements(count);
         text.extend(std::iter::from_fn(|| self.label()));
+        for label in (0..labels).filter(|_| is_tangled) {
+            let jump = format!("if {} if (fuel-- > 0) goto label{label};", self.condition(1));
+            text += &removable_line(&jump);
+        }
         text
     }
 

@@ -11,6 +11,8 @@
 //!    such goto. That may put marks inside the loop, so step 1 runs again.
 //! 3. A forward goto becomes a `break` from a new block that ends at the mark.
 //!
+//! Where many jumps cross, that nests too deeply, and [`flat`] takes the place of steps 2 and 3.
+//!
 //! Steps 2 and 3 would hide values from their uses, so those go through slots first.
 
 use std::mem;
@@ -19,10 +21,12 @@ use oclc_ir::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::edit::retarget;
+use flat::Flattener;
 
+mod flat;
 mod spill;
 
-pub fn remove_gotos(func: &mut Function) {
+pub fn remove_gotos(func: &mut Function, module: &Module) {
     if !func.may_have_gotos() {
         return;
     }
@@ -32,10 +36,14 @@ pub fn remove_gotos(func: &mut Function) {
         body.for_each_region_mut(&mut |region| {
             region.stmts.retain(|stmt| as_mark(stmt).is_none_or(|mark| used.contains(&mark)));
         });
+        let mut flattener = flat::is_tangled(&body).then(|| Flattener::new(module));
+        if let Some(flattener) = &mut flattener {
+            flattener.add_cuts(b, &mut body);
+        }
         spill::spill_values(b, &mut body);
 
         let pending = b.new_slot(4, 4);
-        let mut remover = Remover { b, pending, doors: FxHashMap::default() };
+        let mut remover = Remover { b, pending, doors: FxHashMap::default(), flattener };
         let clear = remover.set_pending(None);
         body.stmts.insert(0, clear);
         remover.region(&mut body);
@@ -73,6 +81,8 @@ struct Remover<'a> {
     pending: Value,
     /// A door is a mark just before a construct. Each has the codes of the jumps that use it.
     doors: FxHashMap<Mark, Vec<u64>>,
+    /// Present if the function's gotos are tangled.
+    flattener: Option<Flattener<'a>>,
 }
 
 /// Where a mark or a goto is, relative to one region.
@@ -112,22 +122,17 @@ impl Remover<'_> {
         if marks_in(region).is_empty() {
             return;
         }
-        // Only a construct's arm can be wrapped in a loop or a block.
-        if goto_mark(region).is_some() {
-            let exit = mem::take(&mut region.exit);
-            let label = self.b.new_label();
-            region.stmts.push(construct(label, Kind::Block, vec![Region { stmts: vec![], exit }]));
+        enclose_goto_exit(self.b, region);
+        self.enter_constructs(region);
+        if self.flattener.is_none() {
+            self.form_loops(region);
+            self.enter_constructs(region);
         }
-        self.enter_constructs(region);
-        self.form_loops(region);
-        self.enter_constructs(region);
-        let stmts = mem::take(&mut region.stmts);
-        let stmts = stmts.into_iter().map(|mut stmt| {
-            stmt.arms_mut().iter_mut().for_each(|arm| self.region(arm));
-            stmt
-        });
-        region.stmts = stmts.collect();
-        self.form_blocks(region);
+        region.stmts.iter_mut().flat_map(Stmt::arms_mut).for_each(|arm| self.region(arm));
+        match &mut self.flattener {
+            Some(flattener) => flattener.lay_out(self.b, region),
+            None => self.form_blocks(region),
+        }
     }
 
     fn enter_constructs(&mut self, region: &mut Region) {
@@ -240,9 +245,7 @@ impl Remover<'_> {
     }
 
     fn set_pending(&mut self, mark: Option<Mark>) -> Stmt {
-        let args = [self.pending, self.b.constant(Type::I32, mark.map_or(0, code))];
-        let store = Op::Store(Access::aligned(4));
-        Stmt::Inst(self.b.new_inst(store, Type::Void, &args, Location::NONE))
+        store_word(self.b, self.pending, mark.map_or(0, code))
     }
 
     /// Makes the outermost loops. Loops inside them are made when their bodies are treated.
@@ -310,6 +313,19 @@ impl Remover<'_> {
             region.stmts.push(construct(labels[&mark], Kind::Block, vec![body]));
         }
     }
+}
+
+/// Only a construct's arm can be wrapped in a loop or a block.
+fn enclose_goto_exit(func: &mut Function, region: &mut Region) {
+    if goto_mark(region).is_some() {
+        let arm = Region { stmts: Vec::new(), exit: mem::take(&mut region.exit) };
+        region.stmts.push(construct(func.new_label(), Kind::Block, vec![arm]));
+    }
+}
+
+fn store_word(func: &mut Function, slot: Value, bits: u64) -> Stmt {
+    let args = [slot, func.constant(Type::I32, bits)];
+    Stmt::Inst(func.new_inst(Op::Store(Access::aligned(4)), Type::Void, &args, Location::NONE))
 }
 
 fn construct(label: Label, kind: Kind, arms: Vec<Region>) -> Stmt {

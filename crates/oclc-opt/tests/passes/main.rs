@@ -67,7 +67,7 @@ fn run(module: &mut Module, pass: &str) {
             "narrow_integers" => _ = narrow_integers(func),
             "promote_slots" => _ = promote_slots(func),
             "remove_dead_code" => remove_dead_code(func),
-            "remove_gotos" => remove_gotos(func),
+            "remove_gotos" => runner.run_in_module(pass, remove_gotos),
             "unroll_fully" => _ = unroll_fully(func, Level::Full),
             "unroll_partly" => _ = unroll_partly(func, 2),
             "clean_up" => runner.clean_up(),

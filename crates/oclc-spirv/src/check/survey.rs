@@ -40,7 +40,7 @@ impl Survey {
         let mut survey = Survey::default();
         for id in module.functions.keys() {
             let mut runner = Runner::take(module, id);
-            runner.run("remove_gotos", remove_gotos);
+            runner.run_in_module("remove_gotos", remove_gotos);
             runner.run("pin_misused_slots", pin_misused_slots);
             // Only once: another run would trust the accesses through pointers that this frees.
             runner.run("promote_slots", promote_slots);
