@@ -76,16 +76,15 @@ fn control_flow_nests_up_to_its_limit() {
 
 #[test]
 fn crossing_gotos_take_code_in_proportion() {
-    let any_way = |count| {
-        let state = |i| format!("s{i}: n += p[{i}]; if (n & 1) goto s{};", (i * 61 + 17) % count);
-        build("", &(numbered(count, state) + "*p = n;")).unwrap()
-    };
-    let forwards = |count| {
-        let jumps = numbered(count, |i| format!("if (p[{i}]) goto s{i};"));
-        build("", &(jumps + &numbered(count, |i| format!("s{i}: p[n]++;")))).unwrap()
-    };
-    assert!(any_way(2_000) < 12 * any_way(200));
-    assert!(forwards(2_000) < 12 * forwards(200));
+    let goals: [fn(usize) -> usize; 4] =
+        [|i| i * 61 + 17, |i| i.saturating_sub(2), |i| i + 2, |i| i + 100];
+    for goal in goals {
+        let words = |count| {
+            let state = |i| format!("s{i}: n += p[{i}]; if (n & 1) goto s{};", goal(i) % count);
+            build("", &(numbered(count, state) + "*p = n;")).unwrap()
+        };
+        assert!(words(1_200) < 8 * words(200));
+    }
 }
 
 #[test]

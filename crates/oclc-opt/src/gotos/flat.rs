@@ -23,37 +23,32 @@ use rustc_hash::FxHashMap;
 use super::{as_mark, construct, enclose_goto_exit, goto_mark, store_word};
 use crate::edit::count_exits;
 
-/// How many marks' jumps may pass one place in code that is nested. Each is a level, and each loop
-/// that others enter can double the code that steers them.
-const MAX_FORWARD_CROSSINGS: i32 = 64;
-const MAX_BACKWARD_CROSSINGS: i32 = 8;
+/// The most marks in one stretch of overlapping jumps that is nested. Each may be a level, and each
+/// loop that others enter can double the code that steers them.
+const MAX_NESTED_MARKS: usize = 64;
+const MAX_NESTED_LOOPS: usize = 8;
 /// The tests at each level of the tree.
 const FAN_OUT: usize = 4;
 
 pub fn is_tangled(body: &Region) -> bool {
     let mut events = Vec::new();
     list_marks_and_gotos(body, &mut events);
-    let places: FxHashMap<Mark, usize> = (events.iter().enumerate())
-        .filter_map(|(place, event)| event.is_mark.then_some((event.mark, place)))
-        .collect();
-    // For each mark, the place of the farthest jump from before it and from after it.
-    let (mut earliest, mut latest) = (places.clone(), places.clone());
+    let last_places: FxHashMap<Mark, usize> =
+        events.iter().enumerate().map(|(place, event)| (event.mark, place)).collect();
+    let (mut stretch_end, mut marks, mut loops) = (0, 0, 0);
     for (place, event) in events.iter().enumerate() {
-        earliest.entry(event.mark).and_modify(|first| *first = place.min(*first));
-        latest.entry(event.mark).and_modify(|last| *last = place.max(*last));
+        if place > stretch_end {
+            (marks, loops) = (0, 0);
+        }
+        let last_place = last_places[&event.mark];
+        stretch_end = stretch_end.max(last_place);
+        marks += usize::from(event.is_mark);
+        loops += usize::from(event.is_mark && last_place > place);
+        if marks > MAX_NESTED_MARKS || loops > MAX_NESTED_LOOPS {
+            return true;
+        }
     }
-    let most_crossings = |starts: &FxHashMap<Mark, usize>, ends: &FxHashMap<Mark, usize>| {
-        let mut changes = vec![0; events.len()];
-        starts.values().for_each(|&place| changes[place] += 1);
-        ends.values().for_each(|&place| changes[place] -= 1);
-        let counts = changes.into_iter().scan(0, |count, change| {
-            *count += change;
-            Some(*count)
-        });
-        counts.max().unwrap_or(0)
-    };
-    most_crossings(&earliest, &places) > MAX_FORWARD_CROSSINGS
-        || most_crossings(&places, &latest) > MAX_BACKWARD_CROSSINGS
+    false
 }
 
 /// A mark, or a goto to it.

@@ -101,7 +101,8 @@ impl<'a> Objects<'a> {
                 (Root::Slot(id, slot), names.get(&slot).copied().unwrap_or_default());
             let mut object =
                 Object::variable(name, Space::Private, data.size_bytes, Leaf::Slot(slot));
-            if survey.looks_up_private && survey.escaped.contains(&root) {
+            let escapes = [root, Root::AnySlot].iter().any(|it| survey.escaped.contains(it));
+            if survey.looks_up_private && escapes {
                 let pool = self.pool.get_or_insert(SlotData { size_bytes: 0, align_bytes: 16 });
                 pool.align_bytes = pool.align_bytes.max(data.align_bytes);
                 // A pool that saturates is refused later, as too large.

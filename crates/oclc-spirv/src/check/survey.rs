@@ -95,7 +95,8 @@ impl Survey {
             self.functions[id].needs_lookup.insert(access);
             self.looks_up_private |= matches!(space, Space::Private | Space::Generic);
         }
-        let may_be_local = |root: &Root| !matches!(root, Root::Slot(..) | Root::Null);
+        let may_be_local =
+            |root: &Root| !matches!(root, Root::Slot(..) | Root::AnySlot | Root::Null);
         if matches!(space, Space::Local | Space::Generic) && roots.iter().any(may_be_local) {
             self.local_accesses.push((*op, describe_access(func, access)));
         }

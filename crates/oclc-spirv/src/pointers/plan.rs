@@ -167,6 +167,8 @@ impl<'a> Plan<'a> {
                 Root::Argument(index) => {
                     (Space::Local, 0, self.signature.parameters[index as usize].data.align_bytes)
                 }
+                // An object of its own, in the arena that all slots then share.
+                Root::AnySlot => (Space::Private, BASE_ALIGN_BYTES, BASE_ALIGN_BYTES),
                 Root::Slot(func, slot) => {
                     let data = module.functions[func].slots[slot];
                     (Space::Private, data.size_bytes.max(1), data.align_bytes)
@@ -212,6 +214,9 @@ impl<'a> Plan<'a> {
             }
         };
         merge(&roots, Space::Constant);
+        if self.objects.contains_key(&Root::AnySlot) {
+            merge(&roots, Space::Private);
+        }
         for Use { roots, .. } in uses.iter().filter(|access| access.roots.len() > 1) {
             merge(roots, Space::Private);
             merge(roots, Space::Local);

@@ -15,6 +15,8 @@ pub enum Root {
     Argument(u32),
     /// There is no recursion, so all calls of a function can share its slots.
     Slot(FuncId, Slot),
+    /// Takes the place of more than [`MAX_SLOTS`] slots, and stands for all of the kernel's.
+    AnySlot,
     Global(Global),
     Null,
     /// The pointer came from memory or from an integer, with this address space.
@@ -26,14 +28,29 @@ pub enum Root {
 /// A sorted set.
 pub type Roots = SmallVec<[Root; 2]>;
 
+/// Inlining copies slots, and larger sets would take memory in the square of a kernel's size.
+const MAX_SLOTS: usize = 256;
+
+/// Returns whether the set now stands for more.
 fn add_roots(roots: &mut Roots, new: &[Root]) -> bool {
-    let before = roots.len();
-    for root in new {
+    let is_slot = |root: &Root| matches!(root, Root::Slot(..));
+    let had_any_slot = roots.binary_search(&Root::AnySlot).is_ok();
+    let mut has_grown = false;
+    for root in new.iter().filter(|root| !(had_any_slot && is_slot(root))) {
         if let Err(index) = roots.binary_search(root) {
             roots.insert(index, *root);
+            has_grown = true;
         }
     }
-    roots.len() > before
+    let is_crowded = || roots.iter().filter(|root| is_slot(root)).count() > MAX_SLOTS;
+    if !had_any_slot && (new.contains(&Root::AnySlot) || roots.len() > MAX_SLOTS && is_crowded()) {
+        roots.retain(|root| !is_slot(root));
+        if let Err(index) = roots.binary_search(&Root::AnySlot) {
+            roots.insert(index, Root::AnySlot);
+        }
+        roots.shrink_to_fit();
+    }
+    has_grown
 }
 
 /// The roots of a function's pointers.
