@@ -1,5 +1,5 @@
 //! Shortens the start of the command on Linux. Relocating it would take a tenth of a small compile,
-//! and so would loading the unwinder as a shared library.
+//! and loading the unwinder as a shared library a thirtieth.
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");

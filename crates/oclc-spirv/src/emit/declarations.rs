@@ -252,7 +252,7 @@ impl<'a> Declarations<'a> {
     }
 }
 
-/// A number as an operand of `OpConstant` or `OpSwitch`.
-pub fn literal(ty: Type, bits: u64) -> Operand {
+/// A number as an operand of `OpConstant`.
+fn literal(ty: Type, bits: u64) -> Operand {
     if ty.bits() == 64 { Operand::LiteralBit64(bits) } else { Operand::LiteralBit32(bits as u32) }
 }

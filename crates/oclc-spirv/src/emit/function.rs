@@ -3,19 +3,22 @@
 use cranelift_entity::SecondaryMap;
 use oclc_ir::{Call, Construct, Exit, Function, Kind, Leaf, Location, Region, Stmt};
 use oclc_ir::{MAX_CASES, Target, Type, Unroll, Value};
-use rspirv::dr::{self, Instruction, Operand};
 use rustc_hash::FxHashMap;
-use spirv::{FunctionControl, LoopControl, Op, SelectionControl, Word};
+use smallvec::SmallVec;
+use spirv::{FunctionControl, LoopControl, Op, SelectionControl, StorageClass, Word};
 
-use super::declarations::{Declarations, ids, literal};
+use super::code::{Code, literal_words};
+use super::declarations::{Declarations, ids};
 use super::limits::{MAX_BRANCHES, MAX_PARAMETERS};
 use super::variables::Variables;
+
+pub type Words = SmallVec<[Word; 6]>;
 
 /// The block that an exit target stands for, and the branches to it so far.
 struct Junction {
     label: Word,
     /// The block that each branch comes from, with its arguments.
-    incoming: Vec<(Word, Vec<Word>)>,
+    incoming: Vec<(Word, Words)>,
 }
 
 pub struct FunctionWriter<'a, 'r, 'k> {
@@ -23,10 +26,14 @@ pub struct FunctionWriter<'a, 'r, 'k> {
     pub variables: &'a mut Variables<'k>,
     pub func: &'a Function,
     /// The variables of the function's own arenas, by array id.
-    pub locals: Vec<(u32, Instruction)>,
+    locals: FxHashMap<u32, Word>,
+    local_declarations: Code,
     function_ids: &'a [Word],
     values: SecondaryMap<Value, Word>,
-    blocks: Vec<dr::Block>,
+    /// What follows the declarations in the first block.
+    body: Code,
+    /// The label of the open block.
+    label: Word,
     junctions: FxHashMap<Target, Junction>,
     /// The location of the last `OpLine` in this block.
     line: Location,
@@ -39,46 +46,53 @@ impl<'a, 'r, 'k> FunctionWriter<'a, 'r, 'k> {
         function_ids: &'a [Word],
         func: &'a Function,
         id: Word,
+        code: &mut Code,
     ) {
         out.location = func.location;
         out.name(id, &func.name);
-        let (locals, values, blocks, junctions, line) = Default::default();
+        let (locals, local_declarations, values, body, label, junctions, line) = Default::default();
         let mut writer = FunctionWriter {
             out,
             variables,
             func,
             locals,
+            local_declarations,
             function_ids,
             values,
-            blocks,
+            body,
+            label,
             junctions,
             line,
         };
 
         let parameters = writer.enter();
+        let first_label = writer.label;
         writer.region(&func.body);
 
-        let FunctionWriter { out, locals, mut blocks, .. } = writer;
-        blocks[0].instructions.splice(0..0, locals.into_iter().map(|local| local.1));
-        let result = result_type(out, &func.results);
-        add_function(out, id, result, parameters, blocks);
+        let FunctionWriter { out, local_declarations, body, .. } = writer;
+        begin_function(out, code, id, &func.results, &parameters);
+        code.push(Op::Label, &[first_label], &[]);
+        code.words.extend(local_declarations.words);
+        code.words.extend(body.words);
+        code.push(Op::FunctionEnd, &[], &[]);
     }
 
-    pub fn write_empty(out: &mut Declarations, id: Word) {
-        let label = Some(Instruction::new(Op::Label, None, Some(out.new_id()), Vec::new()));
-        let instructions = vec![Instruction::new(Op::Return, None, None, Vec::new())];
-        let void = out.ty(Type::Void);
-        add_function(out, id, void, Vec::new(), vec![dr::Block { label, instructions }]);
+    pub fn write_empty(out: &mut Declarations, id: Word, code: &mut Code) {
+        let label = out.new_id();
+        begin_function(out, code, id, &[], &[]);
+        code.push(Op::Label, &[label], &[]);
+        code.push(Op::Return, &[], &[]);
+        code.push(Op::FunctionEnd, &[], &[]);
     }
 
-    /// Starts the first block, and returns the declarations of the parameters.
-    fn enter(&mut self) -> Vec<Instruction> {
+    /// Starts the first block, and returns the type and the id of each parameter.
+    fn enter(&mut self) -> Vec<[Word; 2]> {
         let params = &self.func.params;
         let bundle = self.bundle_type(params);
         let mut declarations = Vec::new();
         let mut declare = |out: &mut Declarations, ty| {
             let id = out.new_id();
-            declarations.push(Instruction::new(Op::FunctionParameter, Some(ty), Some(id), vec![]));
+            declarations.push([ty, id]);
             id
         };
         let bundle = bundle.map(|ty| declare(self.out, ty));
@@ -86,8 +100,7 @@ impl<'a, 'r, 'k> FunctionWriter<'a, 'r, 'k> {
             let ty = self.out.ty(self.func.ty(param));
             self.values[param] = declare(self.out, ty);
         }
-        let entry = self.out.new_id();
-        self.begin_block(entry);
+        self.label = self.out.new_id();
         if let Some(bundle) = bundle {
             self.define_members(params, bundle);
         }
@@ -124,34 +137,34 @@ impl<'a, 'r, 'k> FunctionWriter<'a, 'r, 'k> {
         }
     }
 
-    pub fn values(&mut self, values: &[Value]) -> Vec<Word> {
+    pub fn values(&mut self, values: &[Value]) -> Words {
         values.iter().map(|&value| self.value(value)).collect()
     }
 
+    /// The function's own variable for an array.
+    pub fn local(&mut self, array: u32, pointer_type: Word) -> Word {
+        *self.locals.entry(array).or_insert_with(|| {
+            let (id, class) = (self.out.new_id(), StorageClass::Function as Word);
+            self.local_declarations.push(Op::Variable, &[pointer_type, id], &[class]);
+            id
+        })
+    }
+
     /// Appends an instruction with a result.
-    pub fn compute(&mut self, op: Op, ty: Word, operands: Vec<Operand>) -> Word {
+    pub fn compute(&mut self, op: Op, ty: Word, operands: &[Word]) -> Word {
         let id = self.out.new_id();
-        self.append(Instruction::new(op, Some(ty), Some(id), operands));
+        self.body.push(op, &[ty, id], operands);
         id
     }
 
     /// Appends an instruction without a result.
-    pub fn perform(&mut self, op: Op, operands: Vec<Operand>) {
-        self.append(Instruction::new(op, None, None, operands));
-    }
-
-    fn append(&mut self, instruction: Instruction) {
-        self.blocks.last_mut().expect("a block is open").instructions.push(instruction);
+    pub fn perform(&mut self, op: Op, operands: &[Word]) {
+        self.body.push(op, &[], operands);
     }
 
     fn begin_block(&mut self, label: Word) {
-        let label = Some(Instruction::new(Op::Label, None, Some(label), Vec::new()));
-        self.blocks.push(dr::Block { label, instructions: Vec::new() });
-        self.line = Location::NONE;
-    }
-
-    fn current_label(&self) -> Word {
-        self.blocks.last().and_then(dr::Block::label_id).expect("a block is open")
+        self.body.push(Op::Label, &[label], &[]);
+        (self.label, self.line) = (label, Location::NONE);
     }
 
     fn locate(&mut self, location: Location) {
@@ -160,8 +173,8 @@ impl<'a, 'r, 'k> FunctionWriter<'a, 'r, 'k> {
         }
         (self.line, self.out.location) = (location, location);
         if let Some(source) = self.out.request.source_lines.and_then(|resolve| resolve(location)) {
-            let file = Operand::IdRef(self.out.file_name(source.file));
-            self.perform(Op::Line, vec![file, source.line.into(), source.column.into()]);
+            let file = self.out.file_name(source.file);
+            self.perform(Op::Line, &[file, source.line, source.column]);
         }
     }
 
@@ -175,7 +188,7 @@ impl<'a, 'r, 'k> FunctionWriter<'a, 'r, 'k> {
                 Stmt::Call(call) => self.call(call),
                 Stmt::Construct(construct) => {
                     if !self.construct(construct) {
-                        return self.perform(Op::Unreachable, Vec::new());
+                        return self.perform(Op::Unreachable, &[]);
                     }
                 }
                 Stmt::Mark(_) => panic!("gotos must be removed first"),
@@ -187,13 +200,14 @@ impl<'a, 'r, 'k> FunctionWriter<'a, 'r, 'k> {
     fn call(&mut self, call: &Call) {
         self.locate(call.location);
         let types: Vec<Type> = call.results.iter().map(|&result| self.func.ty(result)).collect();
-        let mut operands = ids(&self.values(&call.args));
+        let mut operands = self.values(&call.args);
         if let Some(bundle) = self.bundle_type(&call.args) {
-            operands = ids(&[self.compute(Op::CompositeConstruct, bundle, operands)]);
+            operands =
+                Words::from_slice(&[self.compute(Op::CompositeConstruct, bundle, &operands)]);
         }
-        operands.insert(0, Operand::IdRef(self.function_ids[call.callee.as_u32() as usize]));
+        operands.insert(0, self.function_ids[call.callee.as_u32() as usize]);
         let ty = result_type(self.out, &types);
-        let returned = self.compute(Op::FunctionCall, ty, operands);
+        let returned = self.compute(Op::FunctionCall, ty, &operands);
         match call.results[..] {
             [result] => self.define(result, returned),
             _ => self.define_members(&call.results, returned),
@@ -202,32 +216,31 @@ impl<'a, 'r, 'k> FunctionWriter<'a, 'r, 'k> {
 
     pub fn extract(&mut self, ty: Type, composite: Word, index: u32) -> Word {
         let ty = self.out.ty(ty);
-        self.compute(Op::CompositeExtract, ty, vec![Operand::IdRef(composite), index.into()])
+        self.compute(Op::CompositeExtract, ty, &[composite, index])
     }
 
     fn exit(&mut self, exit: &Exit) {
         let args = self.values(&exit.args);
         match (exit.target, &args[..]) {
-            (Target::Return, []) => self.perform(Op::Return, Vec::new()),
-            (Target::Return, [_]) => self.perform(Op::ReturnValue, ids(&args)),
+            (Target::Return, []) => self.perform(Op::Return, &[]),
+            (Target::Return, [_]) => self.perform(Op::ReturnValue, &args),
             (Target::Return, _) => {
                 let ty = result_type(self.out, &self.func.results);
-                let members = self.compute(Op::CompositeConstruct, ty, ids(&args));
-                self.perform(Op::ReturnValue, ids(&[members]));
+                let members = self.compute(Op::CompositeConstruct, ty, &args);
+                self.perform(Op::ReturnValue, &[members]);
             }
-            (Target::Unreachable, _) => self.perform(Op::Unreachable, Vec::new()),
+            (Target::Unreachable, _) => self.perform(Op::Unreachable, &[]),
             (target, _) => {
                 let label = self.arrive(target, args);
-                self.perform(Op::Branch, ids(&[label]));
+                self.perform(Op::Branch, &[label]);
             }
         }
     }
 
     /// Records a branch from the current block, and returns where it goes.
-    fn arrive(&mut self, target: Target, args: Vec<Word>) -> Word {
-        let from = self.current_label();
+    fn arrive(&mut self, target: Target, args: Words) -> Word {
         let junction = self.junctions.get_mut(&target).expect("an exit names a construct");
-        junction.incoming.push((from, args));
+        junction.incoming.push((self.label, args));
         junction.label
     }
 
@@ -239,7 +252,7 @@ impl<'a, 'r, 'k> FunctionWriter<'a, 'r, 'k> {
 
     /// Starts the block of an exit target, and returns the merged arguments for the receivers.
     /// Returns `None` if nothing branches there.
-    fn close_junction(&mut self, target: Target, receivers: &[Value]) -> Option<Vec<Word>> {
+    fn close_junction(&mut self, target: Target, receivers: &[Value]) -> Option<Words> {
         let Junction { label, incoming } = self.junctions.remove(&target)?;
         self.begin_block(label);
         if let [(_, args)] = &incoming[..] {
@@ -252,7 +265,7 @@ impl<'a, 'r, 'k> FunctionWriter<'a, 'r, 'k> {
         let merge = |(index, &receiver)| {
             let pairs = incoming.iter().flat_map(|(from, args)| [args[index], *from]);
             let ty = self.out.ty(self.func.ty(receiver));
-            self.compute(Op::Phi, ty, pairs.map(Operand::IdRef).collect())
+            self.compute(Op::Phi, ty, &pairs.collect::<Words>())
         };
         Some(receivers.iter().enumerate().map(merge).collect())
     }
@@ -275,8 +288,10 @@ impl<'a, 'r, 'k> FunctionWriter<'a, 'r, 'k> {
     /// An `if`, a switch, or a block, which is a switch without cases.
     fn selection(&mut self, construct: &Construct, merge: Word) {
         let arms = &construct.arms;
-        let mut labels: Vec<Word> = arms.iter().map(|_| self.out.new_id()).collect();
+        let mut labels: Words = arms.iter().map(|_| self.out.new_id()).collect();
         let last = arms.len() - 1;
+        let mut is_reached = SmallVec::<[bool; 2]>::from_elem(false, arms.len());
+        is_reached[last] = true;
         let (op, operands) = match &construct.kind {
             Kind::If(condition) => {
                 // An empty arm needs no block of its own.
@@ -286,27 +301,27 @@ impl<'a, 'r, 'k> FunctionWriter<'a, 'r, 'k> {
                     let args = self.values(&arms[empty].exit.args);
                     labels[empty] = self.arrive(own, args);
                 }
-                (Op::BranchConditional, ids(&[self.value(*condition), labels[0], labels[1]]))
+                is_reached[0] = true;
+                let operands = [self.value(*condition), labels[0], labels[1]];
+                (Op::BranchConditional, Words::from_slice(&operands))
             }
             Kind::Switch { selector, cases } => {
-                let mut operands = ids(&[self.value(*selector), labels[last]]);
-                let ty = self.func.ty(*selector);
-                for case in cases.iter().filter(|case| case.arm != last) {
-                    operands.extend([literal(ty, case.bits), Operand::IdRef(labels[case.arm])]);
+                let mut operands = Words::from_slice(&[self.value(*selector), labels[last]]);
+                let listed = cases.iter().filter(|case| case.arm != last);
+                self.out.limit(listed.clone().count(), MAX_CASES, "cases in a switch");
+                for case in listed {
+                    operands.extend(literal_words(case.bits, self.func.ty(*selector).bits()));
+                    operands.push(labels[case.arm]);
+                    is_reached[case.arm] = true;
                 }
-                self.out.limit(operands.len() / 2 - 1, MAX_CASES, "cases in a switch");
                 (Op::Switch, operands)
             }
-            _ => (Op::Switch, ids(&[self.out.word(0), labels[last]])),
+            _ => (Op::Switch, Words::from_slice(&[self.out.word(0), labels[last]])),
         };
-        let targets: Vec<Word> = operands.iter().filter_map(Operand::id_ref_any).collect();
-        self.perform(
-            Op::SelectionMerge,
-            vec![Operand::IdRef(merge), SelectionControl::NONE.into()],
-        );
-        self.perform(op, operands);
-        for (arm, label) in arms.iter().zip(labels) {
-            if label != merge && targets.contains(&label) {
+        self.perform(Op::SelectionMerge, &[merge, SelectionControl::NONE.bits()]);
+        self.perform(op, &operands);
+        for ((arm, label), is_reached) in arms.iter().zip(labels).zip(is_reached) {
+            if label != merge && is_reached {
                 self.begin_block(label);
                 self.region(arm);
             }
@@ -321,17 +336,19 @@ impl<'a, 'r, 'k> FunctionWriter<'a, 'r, 'k> {
         initial: &[Value],
         unroll: Unroll,
     ) {
-        let (before, initial) = (self.current_label(), self.values(initial));
+        let (before, initial) = (self.label, self.values(initial));
         let (header, body) = (self.out.new_id(), self.out.new_id());
         let again = Target::Continue(construct.label);
         let latch = self.open_junction(again);
-        self.perform(Op::Branch, ids(&[header]));
+        self.perform(Op::Branch, &[header]);
 
         self.begin_block(header);
-        let header_index = self.blocks.len() - 1;
+        // Where each phi's value from the latch goes, once that is known.
+        let mut places = Vec::new();
         for (&param, &first) in params.iter().zip(&initial) {
             let ty = self.out.ty(self.func.ty(param));
-            let phi = self.compute(Op::Phi, ty, ids(&[first, before]));
+            let phi = self.compute(Op::Phi, ty, &[first, before, first, latch]);
+            places.push(self.body.words.len() - 2);
             self.define(param, phi);
         }
         let control = if matches!(unroll, Unroll::Never | Unroll::Remainder) {
@@ -339,18 +356,15 @@ impl<'a, 'r, 'k> FunctionWriter<'a, 'r, 'k> {
         } else {
             LoopControl::NONE
         };
-        self.perform(
-            Op::LoopMerge,
-            vec![Operand::IdRef(merge), Operand::IdRef(latch), control.into()],
-        );
-        self.perform(Op::Branch, ids(&[body]));
+        self.perform(Op::LoopMerge, &[merge, latch, control.bits()]);
+        self.perform(Op::Branch, &[body]);
 
         self.begin_block(body);
         self.region(&construct.arms[0]);
-        let next = self.close_junction(again, params).unwrap_or(initial);
-        self.perform(Op::Branch, ids(&[header]));
-        for (phi, next) in self.blocks[header_index].instructions.iter_mut().zip(next) {
-            phi.operands.extend(ids(&[next, latch]));
+        let next = self.close_junction(again, params).unwrap_or_default();
+        self.perform(Op::Branch, &[header]);
+        for (place, next) in places.into_iter().zip(next) {
+            self.body.words[place] = next;
         }
     }
 }
@@ -364,20 +378,17 @@ fn result_type(out: &mut Declarations, results: &[Type]) -> Word {
     }
 }
 
-fn add_function(
+fn begin_function(
     out: &mut Declarations,
+    code: &mut Code,
     id: Word,
-    result: Word,
-    parameters: Vec<Instruction>,
-    blocks: Vec<dr::Block>,
+    results: &[Type],
+    parameters: &[[Word; 2]],
 ) {
-    let types = std::iter::once(result).chain(parameters.iter().filter_map(|p| p.result_type));
-    let ty = out.declare_once(Op::TypeFunction, None, types.map(Operand::IdRef).collect());
-    let operands = vec![FunctionControl::NONE.into(), Operand::IdRef(ty)];
-    out.module.functions.push(dr::Function {
-        def: Some(Instruction::new(Op::Function, Some(result), Some(id), operands)),
-        end: Some(Instruction::new(Op::FunctionEnd, None, None, Vec::new())),
-        parameters,
-        blocks,
-    });
+    let result = result_type(out, results);
+    let types: Words =
+        std::iter::once(result).chain(parameters.iter().map(|[ty, _]| *ty)).collect();
+    let ty = out.declare_once(Op::TypeFunction, None, ids(&types));
+    code.push(Op::Function, &[result, id], &[FunctionControl::NONE.bits(), ty]);
+    parameters.iter().for_each(|parameter| code.push(Op::FunctionParameter, parameter, &[]));
 }

@@ -3,12 +3,11 @@
 use oclc_interface::{Feature, LOCAL_SIZE_SPEC_IDS};
 use oclc_ir::{Access, Atomic, AtomicOp, Inst, Op, Order, Scalar, Scope, fences_buffers};
 use oclc_ir::{Space, Type, Value};
-use rspirv::dr::{Instruction, Operand};
+use smallvec::smallvec;
 use spirv::{Decoration, GlslStd450Op as Glsl, MemoryAccess, MemorySemantics, Op as Spv};
 use spirv::{StorageClass, Word};
 
-use super::declarations::ids;
-use super::function::FunctionWriter;
+use super::function::{FunctionWriter, Words};
 use super::variables::Base;
 use crate::inputs::Input;
 
@@ -119,37 +118,35 @@ impl FunctionWriter<'_, '_, '_> {
             (Op::Extract(lane), _) => return self.extract(ty, first, lane.into()),
             (Op::Mul, Some(factor)) if factor.is_power_of_two() => {
                 let count = self.out.word(factor.ilog2());
-                return self.compute(Spv::ShiftLeftLogical, type_id, ids(&[first, count]));
+                return self.compute(Spv::ShiftLeftLogical, type_id, &[first, count]);
             }
             (Op::Xor, Some(bits)) if bits == ty.mask() => {
                 let not = if ty == Type::BOOL { Spv::LogicalNot } else { Spv::Not };
-                return self.compute(not, type_id, ids(&[first]));
+                return self.compute(not, type_id, &[first]);
             }
             (Op::FNe, _) if args[0] == args[1] => {
-                return self.compute(Spv::IsNan, type_id, ids(&[first]));
+                return self.compute(Spv::IsNan, type_id, &[first]);
             }
             (Op::ZExt | Op::SExt, _) if from == Type::BOOL => {
                 let truth = if op == Op::ZExt { 1 } else { ty.mask() };
                 let [yes, no] = [truth, 0].map(|bits| self.out.constant(ty, bits));
-                return self.compute(Spv::Select, type_id, ids(&[first, yes, no]));
+                return self.compute(Spv::Select, type_id, &[first, yes, no]);
             }
             (Op::UMulHi | Op::SMulHi, _) => {
                 let extended = if op == Op::UMulHi { Spv::UMulExtended } else { Spv::SMulExtended };
-                let (pair, operands) = (self.out.struct_type(&[ty, ty]), ids(&self.values(args)));
-                let halves = self.compute(extended, pair, operands);
+                let (pair, operands) = (self.out.struct_type(&[ty, ty]), self.values(args));
+                let halves = self.compute(extended, pair, &operands);
                 return self.extract(ty, halves, 1);
             }
             _ => {}
         }
 
-        let mut operands: Vec<Operand> =
-            args.iter().map(|&a| Operand::IdRef(self.value(a))).collect();
+        let mut operands = self.values(args);
         let id = match form(op, from) {
-            Form::Core(opcode) => self.compute(opcode, type_id, operands),
+            Form::Core(opcode) => self.compute(opcode, type_id, &operands),
             Form::Extended(number) => {
-                let set = Operand::IdRef(self.out.glsl());
-                operands.splice(0..0, [set, Operand::LiteralExtInstInteger(number as u32)]);
-                self.compute(Spv::ExtInst, type_id, operands)
+                operands.insert_from_slice(0, &[self.out.glsl(), number as Word]);
+                self.compute(Spv::ExtInst, type_id, &operands)
             }
         };
         // Contraction was decided in the IR. Without this, drivers fuse and reassociate at will.
@@ -169,14 +166,14 @@ impl FunctionWriter<'_, '_, '_> {
             Input::BuiltIn(built_in, dimension) => {
                 let vector = self.out.ty(Type::Vector(Scalar::I32, 3));
                 let variable = self.variables.built_in(self.out, built_in, vector);
-                let all = self.compute(Spv::Load, vector, ids(&[variable]));
+                let all = self.compute(Spv::Load, vector, &[variable]);
                 self.extract(ty, all, dimension)
             }
             Input::Subgroup(built_in) => {
                 self.out.require(Feature::Subgroups);
                 let ty = self.out.ty(ty);
                 let variable = self.variables.built_in(self.out, built_in, ty);
-                self.compute(Spv::Load, ty, ids(&[variable]))
+                self.compute(Spv::Load, ty, &[variable])
             }
             Input::LocalSize(d) => self.out.spec_constant(LOCAL_SIZE_SPEC_IDS[d as usize], 1),
             Input::LocalBytes(parameter) => self.variables.local_bytes(self.out, parameter),
@@ -190,18 +187,18 @@ impl FunctionWriter<'_, '_, '_> {
 
     fn argument(&mut self, offset: u32, ty: Type) -> Word {
         let (base, word) = (self.variables.argument_block(self.out), self.out.ty(Type::I32));
-        let mut words = Vec::new();
+        let mut words = Words::new();
         for index in offset / 4..(offset + ty.size_bytes()) / 4 {
             let index = self.out.word(index);
             let pointer = self.access_chain(base, word, index);
-            words.push(self.compute(Spv::Load, word, ids(&[pointer])));
+            words.push(self.compute(Spv::Load, word, &[pointer]));
         }
         if let [only] = words[..] {
             return only;
         }
         let (pair_type, ty) = (self.out.ty(Type::WORD_PAIR), self.out.ty(ty));
-        let pair = self.compute(Spv::CompositeConstruct, pair_type, ids(&words));
-        if ty == pair_type { pair } else { self.compute(Spv::Bitcast, ty, ids(&[pair])) }
+        let pair = self.compute(Spv::CompositeConstruct, pair_type, &words);
+        if ty == pair_type { pair } else { self.compute(Spv::Bitcast, ty, &[pair]) }
     }
 
     /// The pointer to an [`Op::Element`] of type `ty`.
@@ -219,45 +216,35 @@ impl FunctionWriter<'_, '_, '_> {
         self.access_chain(base, ty, index)
     }
 
-    fn local(&mut self, array: u32, pointer_type: Word) -> Word {
-        let known = self.locals.iter().find(|local| local.0 == array);
-        known.and_then(|local| local.1.result_id).unwrap_or_else(|| {
-            let (id, class) = (self.out.new_id(), vec![StorageClass::Function.into()]);
-            let variable = Instruction::new(Spv::Variable, Some(pointer_type), Some(id), class);
-            self.locals.push((array, variable));
-            id
-        })
-    }
-
     fn access_chain(&mut self, base: Base, element: Word, index: Word) -> Word {
-        let (class, path) = match base {
-            Base::Array(variable, class) => (class, ids(&[variable, index])),
-            Base::Block(variable, class) => (class, ids(&[variable, self.out.word(0), index])),
+        let (class, path): (_, Words) = match base {
+            Base::Array(variable, class) => (class, smallvec![variable, index]),
+            Base::Block(variable, class) => (class, smallvec![variable, self.out.word(0), index]),
             Base::DevicePointer(block) => {
                 let is_long = self.out.request.target.has(Feature::Int64);
                 let cast = if is_long { Spv::ConvertUToPtr } else { Spv::Bitcast };
-                let pointer = self.compute(cast, block, ids(&[index]));
-                (StorageClass::PhysicalStorageBuffer, ids(&[pointer, self.out.word(0)]))
+                let pointer = self.compute(cast, block, &[index]);
+                (StorageClass::PhysicalStorageBuffer, smallvec![pointer, self.out.word(0)])
             }
             Base::FunctionVariable(_) => panic!("the function declares this variable first"),
         };
         let ty = self.out.pointer_type(class, element);
-        self.compute(Spv::AccessChain, ty, path)
+        self.compute(Spv::AccessChain, ty, &path)
     }
 
     fn load(&mut self, ty: Type, element: Value, access: Access) -> Word {
         let pointer = self.pointer(element, ty);
-        let (ty, mut operands) = (self.out.ty(ty), ids(&[pointer]));
+        let (ty, mut operands) = (self.out.ty(ty), Words::from_slice(&[pointer]));
         operands.extend(self.memory_operands(element, access, MemoryAccess::MAKE_POINTER_VISIBLE));
-        self.compute(Spv::Load, ty, operands)
+        self.compute(Spv::Load, ty, &operands)
     }
 
     fn store(&mut self, element: Value, value: Value, access: Access) {
         let pointer = self.pointer(element, self.func.ty(value));
-        let mut operands = ids(&[pointer, self.value(value)]);
+        let mut operands = Words::from_slice(&[pointer, self.value(value)]);
         let sharing = MemoryAccess::MAKE_POINTER_AVAILABLE;
         operands.extend(self.memory_operands(element, access, sharing));
-        self.perform(Spv::Store, operands);
+        self.perform(Spv::Store, &operands);
     }
 
     fn atomic(&mut self, value: Value, atomic: Atomic) -> Word {
@@ -282,7 +269,7 @@ impl FunctionWriter<'_, '_, '_> {
 
         let opcode = match atomic.op {
             AtomicOp::Store => {
-                self.perform(Spv::AtomicStore, ids(&operands));
+                self.perform(Spv::AtomicStore, &operands);
                 return 0;
             }
             AtomicOp::Load => Spv::AtomicLoad,
@@ -303,13 +290,13 @@ impl FunctionWriter<'_, '_, '_> {
             }
         };
         let ty = self.out.ty(ty);
-        self.compute(opcode, ty, ids(&operands))
+        self.compute(opcode, ty, &operands)
     }
 
     fn barrier(&mut self, waiting: Scope, flags: Value, scope: Scope) {
         let semantics = self.semantics(true, true, self.fences_global(flags));
         let operands = [self.scope(waiting), self.scope(scope), semantics];
-        self.perform(Spv::ControlBarrier, ids(&operands));
+        self.perform(Spv::ControlBarrier, &operands);
     }
 
     fn fence(&mut self, flags: Value, order: Order, scope: Scope) {
@@ -317,7 +304,7 @@ impl FunctionWriter<'_, '_, '_> {
         if acquires || releases {
             let semantics = self.semantics(acquires, releases, self.fences_global(flags));
             let operands = [self.scope(scope), semantics];
-            self.perform(Spv::MemoryBarrier, ids(&operands));
+            self.perform(Spv::MemoryBarrier, &operands);
         }
     }
 

@@ -6,10 +6,9 @@
 
 use oclc_interface::{Addressing, Feature, KernelLayout, Target};
 use oclc_ir::{Access, Op, Scope, Space, Value};
-use rspirv::dr::Operand;
 use spirv::MemoryAccess;
 
-use super::function::FunctionWriter;
+use super::function::{FunctionWriter, Words};
 use crate::memory::Storage;
 
 pub fn needs_vulkan_model(kernel: &KernelLayout, target: &Target) -> bool {
@@ -26,7 +25,7 @@ impl FunctionWriter<'_, '_, '_> {
         element: Value,
         access: Access,
         sharing: MemoryAccess,
-    ) -> Vec<Operand> {
+    ) -> Words {
         let Some((Op::Element(array), _)) = self.func.def(element) else {
             panic!("pointers must be lowered before they are emitted");
         };
@@ -46,10 +45,10 @@ impl FunctionWriter<'_, '_, '_> {
         flags.set(MemoryAccess::VOLATILE, access.volatile);
         flags.set(MemoryAccess::ALIGNED, is_address);
         flags.set(sharing | MemoryAccess::NON_PRIVATE_POINTER, audience.is_some());
-        let mut operands = Vec::new();
-        operands.extend((!flags.is_empty()).then(|| flags.into()));
-        operands.extend(is_address.then(|| u32::from(access.align_bytes).into()));
-        operands.extend(audience.map(|scope| Operand::IdScope(self.scope(scope))));
+        let mut operands = Words::new();
+        operands.extend((!flags.is_empty()).then(|| flags.bits()));
+        operands.extend(is_address.then(|| u32::from(access.align_bytes)));
+        operands.extend(audience.map(|scope| self.scope(scope)));
         operands
     }
 }

@@ -15,6 +15,7 @@ use spirv::{StorageClass, Word};
 
 use crate::pipeline::Legal;
 use crate::{Output, Request, Unsupported};
+use code::Code;
 use declarations::Declarations;
 pub use declarations::missing_feature;
 use function::FunctionWriter;
@@ -23,6 +24,7 @@ pub use limits::MAX_STRING_BYTES;
 pub use memory_model::needs_vulkan_model;
 use variables::{Variables, buffer_class};
 
+mod code;
 mod declarations;
 mod function;
 mod instructions;
@@ -37,7 +39,7 @@ pub struct ModuleWriter<'a> {
     /// one kernel that needs it gives it to all.
     all_sizes_known: bool,
     /// The finished functions, which are the last section of the module.
-    function_words: Vec<Word>,
+    functions: Code,
     entry_points: Vec<Word>,
     layouts: Vec<KernelLayout>,
 }
@@ -48,7 +50,7 @@ impl<'a> ModuleWriter<'a> {
         ModuleWriter {
             declarations,
             all_sizes_known,
-            function_words: Vec::new(),
+            functions: Code::default(),
             entry_points: Vec::new(),
             layouts: Vec::new(),
         }
@@ -79,11 +81,8 @@ impl<'a> ModuleWriter<'a> {
         let first = kernel.module.functions.keys().next().expect("a kernel has an entry point");
         for id in kernel.module.callees_first(first) {
             let func = &kernel.module.functions[id];
-            FunctionWriter::write(out, &mut variables, &ids, func, ids[id.as_u32() as usize]);
-            out.module
-                .functions
-                .drain(..)
-                .for_each(|it| it.assemble_into(&mut self.function_words));
+            let own_id = ids[id.as_u32() as usize];
+            FunctionWriter::write(out, &mut variables, &ids, func, own_id, &mut self.functions);
         }
 
         let name = kernel.layout.signature.name.as_str();
@@ -104,7 +103,7 @@ impl<'a> ModuleWriter<'a> {
             self.add_empty_entry_point();
         }
         self.request_float_controls();
-        let ModuleWriter { declarations: mut out, layouts, function_words, .. } = self;
+        let ModuleWriter { declarations: mut out, layouts, functions, .. } = self;
         let target = out.request.target;
         if target.addressing == Addressing::Addresses {
             out.require(Feature::BufferAddress);
@@ -131,14 +130,14 @@ impl<'a> ModuleWriter<'a> {
         }
         let (bound, mut module) = (out.new_id(), out.module);
         write_preamble(&mut module, target, &reflection, out.capabilities, bound);
-        Ok(Output { words: [module.assemble(), function_words].concat(), reflection })
+        Ok(Output { words: [module.assemble(), functions.words].concat(), reflection })
     }
 
     /// A program may have no kernel, but a Vulkan module must have an entry point.
     fn add_empty_entry_point(&mut self) {
         let out = &mut self.declarations;
         let entry = out.new_id();
-        FunctionWriter::write_empty(out, entry);
+        FunctionWriter::write_empty(out, entry, &mut self.functions);
         out.execution_mode(entry, ExecutionMode::LocalSize, &[1; 3]);
         let operands =
             vec![ExecutionModel::GLCompute.into(), Operand::IdRef(entry), "oclc.empty".into()];

@@ -4,7 +4,6 @@ use oclc_interface::Feature;
 use oclc_ir::{Combine, Scope, Subgroup, Type, Value};
 use spirv::{Capability, GroupOperation, Op, Word};
 
-use super::declarations::ids;
 use super::function::FunctionWriter;
 
 impl FunctionWriter<'_, '_, '_> {
@@ -31,11 +30,11 @@ impl FunctionWriter<'_, '_, '_> {
             self.out.require(Feature::SubgroupExtendedTypes);
         }
 
-        let mut operands = ids(&[self.scope(Scope::SubGroup)]);
-        operands.extend(kind.map(Into::into));
-        operands.extend(ids(&self.values(args)));
+        let mut operands = vec![self.scope(Scope::SubGroup)];
+        operands.extend(kind.map(|kind| kind as Word));
+        operands.extend(self.values(args));
         let ty = self.out.ty(ty);
-        self.compute(opcode, ty, operands)
+        self.compute(opcode, ty, &operands)
     }
 }
 
