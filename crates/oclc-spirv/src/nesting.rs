@@ -16,10 +16,13 @@ pub fn check_nesting(func: &Function) -> Result<(), Unsupported> {
     check(func, func.body.depth(), MAX_NESTING)
 }
 
+/// Returns whether the kernel still needs [`Feature::DeepBranches`].
+///
 /// Requires: pointers lowered, and the entry point as the first function.
-pub fn suit_depth_to_driver(module: &mut Module, target: &Target) -> Result<(), Unsupported> {
-    if target.has(Feature::DeepBranches) || inlined_levels(module) <= MAX_LAVAPIPE_LEVELS {
-        return Ok(());
+pub fn suit_depth_to_driver(module: &mut Module, target: &Target) -> Result<bool, Unsupported> {
+    let is_deep = inlined_levels(module) > MAX_LAVAPIPE_LEVELS;
+    if !is_deep || target.has(Feature::DeepBranches) {
+        return Ok(is_deep);
     }
     for id in module.functions.keys().collect::<Vec<_>>() {
         let mut runner = Runner::take(module, id);
@@ -27,11 +30,12 @@ pub fn suit_depth_to_driver(module: &mut Module, target: &Target) -> Result<(), 
         runner.run("make_shallow", make_shallow);
         runner.run("promote_slots", promote_slots);
     }
-    // A module for GPUs is right on those.
-    if target.processor == Processor::Gpu {
-        return Ok(());
+    let levels = inlined_levels(module);
+    // A module for GPUs is right on those, and lavapipe refuses it.
+    if target.processor != Processor::Gpu {
+        check(&module.functions[FuncId::default()], levels, MAX_LAVAPIPE_LEVELS)?;
     }
-    check(&module.functions[FuncId::default()], inlined_levels(module), MAX_LAVAPIPE_LEVELS)
+    Ok(levels > MAX_LAVAPIPE_LEVELS)
 }
 
 fn inlined_levels(module: &Module) -> usize {

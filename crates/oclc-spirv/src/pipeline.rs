@@ -43,6 +43,7 @@ pub struct Legal {
     pub memory: Memory,
     pub layout: KernelLayout,
     pub local_size: Option<[u32; 3]>,
+    pub needs_deep_branches: bool,
 }
 
 pub fn compile(
@@ -146,13 +147,13 @@ fn legalize(
     let loops = resume::apply(&mut module, context);
     // After the optimiser, which would find new constants to hide.
     for_each_function(&mut module, |runner| suit_driver(runner, &mut memory, &mut inputs, request));
-    suit_depth_to_driver(&mut module, request.target)?;
+    let needs_deep_branches = suit_depth_to_driver(&mut module, request.target)?;
     supply_features(&mut module, &mut memory, request.target)?;
     lower_exits(&mut module, &mut inputs, request.target)?;
 
     let layout = layout::describe(&module, kernel, &offsets, &inputs, &memory, request);
     let layout = KernelLayout { dispatch, loops, checks, ..layout };
-    Ok(Legal { module, inputs, memory, layout, local_size })
+    Ok(Legal { module, inputs, memory, layout, local_size, needs_deep_branches })
 }
 
 fn lower_arithmetic(runner: &mut Runner, request: &Request) {

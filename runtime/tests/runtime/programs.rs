@@ -51,6 +51,17 @@ fn a_modules_assumptions_are_checked_at_each_launch() {
 }
 
 #[test]
+fn a_module_with_deep_loops_needs_a_driver_that_follows_them() {
+    let loops = "for (int i = 0; i < a[1]; i++) { a[i]++;".repeat(80) + &"}".repeat(80);
+    let source = format!("kernel void deep(global int *a) {{ {loops} }}");
+    let device = &DEVICES[0];
+    let bytes = module(device, &source, &Target::default(), &LaunchFacts::default());
+    let lacks_it = !device.target().has(Feature::DeepBranches);
+    let expected = lacks_it.then_some(Error::MissingFeature(Feature::DeepBranches));
+    assert_eq!(Program::from_spirv(device, &bytes).err(), expected);
+}
+
+#[test]
 fn a_module_that_is_cut_short_is_refused() {
     let device = &DEVICES[0];
     let bytes = default_module(device, INCREMENT);

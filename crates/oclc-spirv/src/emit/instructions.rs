@@ -337,11 +337,12 @@ impl FunctionWriter<'_, '_, '_> {
     }
 }
 
-/// The probed features on which the library relies for this operation, if the target has them.
+/// The probed features on which the compiler relies for this operation, if the target has them.
 fn assumed_features(op: Op, ty: Type) -> &'static [Feature] {
     use Feature::*;
 
     match (op, ty) {
+        (Op::FToU | Op::FToS, _) => &[SaturatingConversions],
         (Op::Fma, Type::F32) => &[FusedFma32],
         (Op::FDiv, Type::F32) => &[FullRangeDivide32],
         (Op::Sqrt, Type::F32) => &[AccurateSqrt32],

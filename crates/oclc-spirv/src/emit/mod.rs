@@ -71,6 +71,7 @@ impl<'a> ModuleWriter<'a> {
         let out = &mut self.declarations;
         let ids: Vec<Word> = kernel.module.functions.keys().map(|_| out.new_id()).collect();
         let entry = ids[0];
+        out.features.extend(kernel.needs_deep_branches.then_some(Feature::DeepBranches));
         if let (true, Some(size)) = (self.all_sizes_known, kernel.local_size) {
             out.execution_mode(entry, ExecutionMode::LocalSize, &size);
         } else {
