@@ -11,6 +11,7 @@ use crate::pipeline::Legal;
 use crate::system::VariableOffsets;
 
 mod check;
+mod cooperation;
 mod cpu;
 mod direct_reads;
 mod division;
@@ -37,8 +38,8 @@ mod source_text;
 mod system;
 mod workarounds;
 
+pub use cooperation::Cooperation;
 pub use foresee::foresee_errors;
-pub use regroup::can_regroup;
 pub use source_text::with_source_text;
 pub use system::program_variables;
 

@@ -5,32 +5,11 @@
 //!
 //! [`LaunchFacts::regrouped`]: oclc_interface::LaunchFacts::regrouped
 
-use oclc_interface::{Implicit, ParameterKind};
+use oclc_interface::Implicit;
 use oclc_ir::*;
 use oclc_opt::edit::{prepend, replace_insts};
 
 use crate::inputs::{Input, Inputs, MAX_LOCAL_SIZE};
-use crate::with_stack;
-
-/// Whether the work-items of a group have nothing to do with each other. Takes the front end's IR.
-pub fn can_regroup(program: &Module, kernel: &Kernel) -> bool {
-    let is_local =
-        |leaf| matches!(leaf, Some(Leaf::Global(id)) if program.globals[id].space == Space::Local);
-    let cooperates = |id: FuncId| {
-        let func = &program.functions[id];
-        func.has_inst(needs_neighbours) || func.values.keys().any(|it| is_local(func.as_leaf(it)))
-    };
-    kernel.signature.required_local_size.is_none()
-        && kernel.signature.parameters.iter().all(|it| it.kind != ParameterKind::Local)
-        && !with_stack(|| program.callees_first(kernel.function).into_iter().any(cooperates))
-}
-
-fn needs_neighbours(op: Op) -> bool {
-    use Query::*;
-
-    matches!(op, Op::Query(MaxSubGroupSize | SubGroupCount | SubGroupId | SubGroupLocalId))
-        || matches!(op, Op::Barrier(_) | Op::SubgroupBarrier(_) | Op::Subgroup(_) | Op::Fence(..))
-}
 
 /// Works out the local and group ids from the global id, and ends the invocations beyond the range.
 ///

@@ -20,6 +20,7 @@ mod price;
 use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
+use oclc_spirv::Cooperation;
 use rustc_hash::FxHashMap;
 
 use self::family::Family;
@@ -52,10 +53,9 @@ struct Request<'a> {
 pub(crate) struct Tiers {
     policy: Specialize,
     guesses: u32,
-    /// Absent until a launch needs it.
+    /// This and the next are absent until a launch needs them.
     price: Option<Price>,
-    /// Whether one pipeline serves all local sizes. Absent until the first launch.
-    regroups: Option<bool>,
+    cooperation: Option<Cooperation>,
     families: FxHashMap<PipelineKey, Family>,
     rotas: FxHashMap<(PipelineKey, Guard), Rota>,
 }
@@ -69,14 +69,26 @@ impl Tiers {
         *self.price.get_or_insert_with(|| Price::of(kernel))
     }
 
-    /// The groups to run a launch in, if a compile for each local size would take too long.
+    /// The groups to run a launch in, if a compile for each local size would take too long, or if
+    /// its own groups would leave a CPU's lanes idle. A larger launch gets a schedule for that.
     pub fn regroup(&mut self, kernel: &Kernel, grid: &Grid) -> Option<Grid> {
-        let price = self.price(kernel);
-        let regroups = *self.regroups.get_or_insert_with(|| {
+        let info = kernel.device().info();
+        let wastes_lanes = info.kind == DeviceKind::Cpu
+            && grid.local_size[0] < info.subgroup_size
+            && (u64::from(grid.local_size[0]) + 1..LEAST_CPU_GUESS_ITEMS)
+                .contains(&grid.work_items());
+        let most_cooperation = match self.price(kernel).is_low() {
+            _ if kernel.is_checked() => return None,
+            false => Cooperation::Counters,
+            // Programs choose such groups to keep apart work-items that take a lock.
+            true if wastes_lanes => Cooperation::None,
+            true => return None,
+        };
+        let cooperation = *self.cooperation.get_or_insert_with(|| {
             let (module, source) = kernel.ir();
-            !price.is_low() && oclc_spirv::can_regroup(module, source)
+            Cooperation::of(module, source)
         });
-        (regroups && !kernel.is_checked()).then(|| grid.regrouped(kernel.device().info()))?
+        (cooperation <= most_cooperation).then(|| grid.regrouped(info))?
     }
 
     /// `key` is that of the launch's general variant.

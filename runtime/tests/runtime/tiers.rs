@@ -1,6 +1,6 @@
 //! Specialised variants give what the general one gives, and only serve the launches they are for.
 
-use oclc_runtime::{Buffer, Specialize, args};
+use oclc_runtime::{Buffer, DeviceKind, Specialize, args};
 
 use super::*;
 
@@ -135,6 +135,42 @@ fn the_disk_cache_tells_programs_apart() {
         );
         launch(&queue, &kernel(device, &source), [1], &args![&out]);
         assert_eq!(queue.read(&out).unwrap(), [expected]);
+    }
+}
+
+#[test]
+fn groups_narrower_than_a_cpu_run_side_by_side() {
+    const SOURCE: &str = "kernel void ids(global uint *out) {
+        out[get_global_id(0)] = get_group_id(0) * 100 + get_local_size(0) * 10 + get_local_id(0);
+    }";
+    let device = &DEVICES[0];
+    let (kernel, queue) = (kernel(device, SOURCE), device.queue());
+    for local in [1u32, 2, 3] {
+        let out = device.buffer::<u32>(48).unwrap();
+        launch(&queue, &kernel, NdRange::new([42]).local([local as usize]), &args![&out]);
+        let seen = |id| if id < 42 { id / local * 100 + local * 10 + id % local } else { 0 };
+        assert_eq!(queue.read(&out).unwrap(), (0..48).map(seen).collect::<Vec<_>>());
+    }
+    let is_cpu = device.info().kind == DeviceKind::Cpu;
+    assert_eq!(kernel.program().modules().len(), if is_cpu { 1 } else { 3 });
+    assert_valid(device);
+}
+
+#[test]
+fn groups_of_one_may_take_a_lock() {
+    const SOURCE: &str = "kernel void take_turns(global uint *state) {
+        uint ticket = atomic_inc(&state[0]);
+        while (atomic_add(&state[1], 0) != ticket) {}
+        atomic_add(&state[2], ticket);
+        atomic_inc(&state[1]);
+    }";
+    let device = &DEVICES[0];
+    for policy in [Specialize::WhenItPays, Specialize::Always { seed: 0 }] {
+        let (queue, state) = (device.queue(), device.buffer::<u32>(3).unwrap());
+        let kernel = kernel(device, SOURCE);
+        kernel.program().specialize(policy);
+        launch(&queue, &kernel, NdRange::new([20]).local([1]), &args![&state]);
+        assert_eq!(queue.read(&state).unwrap(), [20, 20, 190]);
     }
 }
 

@@ -7,6 +7,7 @@ use spirv::BuiltIn;
 
 use super::Sizes;
 use super::counters::Counters;
+use crate::cooperation::may_wait_for_others;
 use crate::inputs::{Input, Inputs};
 use crate::memory::{Memory, Storage};
 
@@ -35,9 +36,17 @@ impl WorkItem {
             Op::Input(id) => matches!(inputs.get(id), Input::BuiltIn(..)),
             op => matches!(op, Op::Barrier(_)),
         };
+        let sees_subgroup =
+            |op| matches!(op, Op::Input(id) if matches!(inputs.get(id), Input::Subgroup(_)));
         let count: u128 = sizes.global.iter().map(|&size| u128::from(size)).product();
         let is_uniform = (0..3).all(|d| sizes.global[d].checked_rem(sizes.local[d]) == Some(0));
-        if anywhere(&|op| may_wait_for_others(op, inputs))
+        let may_wait = |func: &Function| {
+            func.body.has_stmt(|it| matches!(it, Stmt::Inst(it) if may_wait_for_others(func, *it)))
+        };
+        // Programs choose groups of one to keep apart work-items that take a lock.
+        let may_lock = |op| sizes.local == [1; 3] && matches!(op, Op::Atomic(_));
+        if module.functions.values().any(may_wait)
+            || anywhere(&|op| sees_subgroup(op) || may_lock(op))
             || callees().any(|callee| callee.has_inst(needs_group))
             || !(1..=i32::MAX as u128).contains(&count)
             || !is_uniform
@@ -62,20 +71,6 @@ impl WorkItem {
         let func = with_id_params(entry.clone(), inputs, sizes, cooperates);
         let func = Runner::visit(module, func, |runner| runner.clean_up());
         Some(WorkItem { func, cooperates, can_merge, counters: None })
-    }
-}
-
-/// Whether an operation is a sign of work-items that rely on which others run beside them.
-fn may_wait_for_others(op: Op, inputs: &Inputs) -> bool {
-    match op {
-        Op::Load(access) | Op::Store(access) => access.volatile,
-        Op::Atomic(Atomic { op, order, .. }) => {
-            use AtomicOp::*;
-            order != Order::Relaxed || matches!(op, Load | Store | Exchange | CompareExchange)
-        }
-        Op::Fence(..) | Op::Subgroup(_) | Op::SubgroupBarrier(_) => true,
-        Op::Input(id) => matches!(inputs.get(id), Input::Subgroup(_)),
-        _ => false,
     }
 }
 
