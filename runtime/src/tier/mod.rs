@@ -31,7 +31,7 @@ use self::price::Price;
 use crate::grid::Grid;
 use crate::variant::{Choice, MAX_PIPELINES, PipelineKey, Store};
 use crate::vulkan::Pipeline;
-use crate::{Arg, DeviceKind, Kernel, Result};
+use crate::{Arg, DeviceInfo, DeviceKind, Kernel, Result};
 
 /// One for the first launch, and one for what the next different launch shares with it.
 const MAX_GUESSES: u32 = 2;
@@ -72,17 +72,17 @@ impl Tiers {
     /// The groups to run a launch in, if a compile for each local size would take too long, or if
     /// its own groups would leave a CPU's lanes idle. A larger launch gets a schedule for that.
     pub fn regroup(&mut self, kernel: &Kernel, grid: &Grid) -> Option<Grid> {
+        if kernel.is_checked() {
+            return None;
+        }
         let info = kernel.device().info();
-        let wastes_lanes = info.kind == DeviceKind::Cpu
-            && grid.local_size[0] < info.subgroup_size
-            && (u64::from(grid.local_size[0]) + 1..LEAST_CPU_GUESS_ITEMS)
-                .contains(&grid.work_items());
-        let most_cooperation = match self.price(kernel).is_low() {
-            _ if kernel.is_checked() => return None,
-            false => Cooperation::Counters,
+        let most_cooperation = if !self.price(kernel).is_low() {
+            Cooperation::Counters
+        } else if wastes_lanes(grid, info) {
             // Programs choose such groups to keep apart work-items that take a lock.
-            true if wastes_lanes => Cooperation::None,
-            true => return None,
+            Cooperation::None
+        } else {
+            return None;
         };
         let cooperation = *self.cooperation.get_or_insert_with(|| {
             let (module, source) = kernel.ir();
@@ -152,4 +152,12 @@ impl Tiers {
         let champions = self.families.values().flat_map(Family::champions);
         champions.chain(self.rotas.values().flat_map(Rota::variants)).map(|it| &it.pipeline)
     }
+}
+
+/// Whether a launch that is too small for a guess has several groups, each narrower than a CPU.
+fn wastes_lanes(grid: &Grid, info: &DeviceInfo) -> bool {
+    let width = grid.local_size[0];
+    info.kind == DeviceKind::Cpu
+        && width < info.subgroup_size
+        && (u64::from(width) + 1..LEAST_CPU_GUESS_ITEMS).contains(&grid.work_items())
 }

@@ -1,7 +1,7 @@
 //! Makes accesses visible to other work-items where a decoration cannot.
 //!
 //! `Coherent` is defined for descriptors only. Memory behind a device address needs the Vulkan
-//! memory model (`SPV_KHR_physical_storage_buffer`, issue 6), in which every access says who is to
+//! memory model, as `SPV_KHR_physical_storage_buffer` states. There every access says who is to
 //! see it. The model is that of the whole module, so accesses to local memory then say so too.
 
 use oclc_interface::{Addressing, Feature, KernelLayout, Target};

@@ -33,24 +33,27 @@ const MAX_SLOTS: usize = 256;
 
 /// Returns whether the set now stands for more.
 fn add_roots(roots: &mut Roots, new: &[Root]) -> bool {
-    let is_slot = |root: &Root| matches!(root, Root::Slot(..));
-    let had_any_slot = roots.binary_search(&Root::AnySlot).is_ok();
     let mut has_grown = false;
-    for root in new.iter().filter(|root| !(had_any_slot && is_slot(root))) {
-        if let Err(index) = roots.binary_search(root) {
-            roots.insert(index, *root);
-            has_grown = true;
-        }
-    }
-    let is_crowded = || roots.iter().filter(|root| is_slot(root)).count() > MAX_SLOTS;
-    if !had_any_slot && (new.contains(&Root::AnySlot) || roots.len() > MAX_SLOTS && is_crowded()) {
-        roots.retain(|root| !is_slot(root));
-        if let Err(index) = roots.binary_search(&Root::AnySlot) {
-            roots.insert(index, Root::AnySlot);
-        }
-        roots.shrink_to_fit();
+    for &root in new {
+        has_grown |= add_root(roots, root);
     }
     has_grown
+}
+
+fn add_root(roots: &mut Roots, root: Root) -> bool {
+    let is_slot = |root: &Root| matches!(root, Root::Slot(..));
+    let Err(index) = roots.binary_search(&root) else { return false };
+    if is_slot(&root) && roots.binary_search(&Root::AnySlot).is_ok() {
+        return false;
+    }
+    roots.insert(index, root);
+    if root == Root::AnySlot {
+        roots.retain(|root| !is_slot(root));
+        roots.shrink_to_fit();
+    } else if roots.len() > MAX_SLOTS && roots.iter().filter(|it| is_slot(it)).count() > MAX_SLOTS {
+        add_root(roots, Root::AnySlot);
+    }
+    true
 }
 
 /// The roots of a function's pointers.
